@@ -89,7 +89,7 @@ func SetCrewMember(tx *store.Tx, caller Caller, crew, user string, belongs bool)
 	if !belongs {
 		action, statement = "crew.member_removed", `DELETE FROM crew_members WHERE crew_id = $1 AND user_id = $2`
 	}
-	if tx.Exec(statement, crewID, member.ID) > 0 {
+	if tx.Change(statement, crewID, member.ID) > 0 {
 		admin.Record(tx, action, audit.Detail{"crew_id": crewID, "user_id": member.ID})
 		personChanged(tx, admin.WorkspaceID, member.ID)
 	}

@@ -75,7 +75,7 @@ func EnableAgents(tx *store.Tx, caller Caller, enabled bool) error {
 	if err != nil {
 		return err
 	}
-	if tx.Exec(`UPDATE workspaces SET agents_enabled = $2 WHERE id = $1 AND agents_enabled <> $2`, admin.WorkspaceID, enabled) > 0 {
+	if tx.Change(`UPDATE workspaces SET agents_enabled = $2 WHERE id = $1 AND agents_enabled <> $2`, admin.WorkspaceID, enabled) > 0 {
 		admin.Record(tx, "agents.set", audit.Detail{"enabled": enabled})
 	}
 	if !enabled {

@@ -126,7 +126,7 @@ func badPackage(err error) error {
 func (r *Registry) register(tx *store.Tx, record journal, pkg *craftpkg.Package) {
 	m := pkg.Manifest
 	pinned, _ := r.trust.Load().Lookup(m.ID, pkg.Pin)
-	if tx.Exec(`INSERT INTO packages (pin, application_id, version, development, installed_at) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+	if tx.Change(`INSERT INTO packages (pin, application_id, version, development, installed_at) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
 		pkg.Pin, m.ID, m.Version, pinned.Development, tx.Now()) > 0 {
 		record(tx, "application.installed", audit.Detail{"application": m.ID, "version": m.Version, "pin": pkg.Pin, "development": pinned.Development})
 	}
@@ -192,7 +192,7 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 func (r *Registry) adopt(tx *store.Tx, pkg *craftpkg.Package, makeDefault bool) {
 	id := pkg.Manifest.ID
 	r.register(tx, access.RecordForHost, pkg)
-	if makeDefault && tx.Exec(`UPDATE applications SET default_pin = $2 WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`, id, pkg.Pin) > 0 {
+	if makeDefault && tx.Change(`UPDATE applications SET default_pin = $2 WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`, id, pkg.Pin) > 0 {
 		access.RecordForHost(tx, "application.default_set", audit.Detail{"application": id, "pin": pkg.Pin})
 	}
 	if tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT turned_off`, id).Exists() {

@@ -46,7 +46,7 @@ func (b Blobs) Insert(tx *store.Tx, pageID string) {
 // Refer notes that a version refers to blobs, and refuses one that the page does not have.
 func Refer(tx *store.Tx, pageID string, version int64, hashes []string) error {
 	for _, hash := range hashes {
-		if tx.Exec(`UPDATE blobs SET referenced_by = $3 WHERE page_id = $1 AND hash = $2`, pageID, hash, version) == 0 {
+		if tx.Change(`UPDATE blobs SET referenced_by = $3 WHERE page_id = $1 AND hash = $2`, pageID, hash, version) == 0 {
 			return problem.New(http.StatusUnprocessableEntity, "missing_blob",
 				"the document refers to a picture or part that this page does not have (blob %s); upload it first", hash)
 		}

@@ -76,7 +76,7 @@ func (p Proposal) Insert(tx *store.Tx, pageID string, candidate Checkpoint) {
 func (p *Proposal) Decide(tx *store.Tx, pageID, state, by string) bool {
 	p.State, p.DecidedAt, p.DecidedBy = state, tx.Now(), by
 	tx.Announce(pageID, "")
-	return tx.Exec(`UPDATE proposals SET state = $2, decided_at = $3, decided_by = $4 WHERE id = $1 AND state = 'open'`, p.ID, state, p.DecidedAt, by) > 0
+	return tx.Change(`UPDATE proposals SET state = $2, decided_at = $3, decided_by = $4 WHERE id = $1 AND state = 'open'`, p.ID, state, p.DecidedAt, by) > 0
 }
 
 // Candidate reads what the proposal offers.

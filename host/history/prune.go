@@ -43,5 +43,5 @@ func (p Pruning) Delete(tx *store.Tx, roots []Checkpoint, blobs map[string]bool)
 			tx.Exec(`DELETE FROM blobs WHERE page_id = $1 AND hash = $2`, p.PageID, hash)
 		}
 	}
-	return tx.Exec(`DELETE FROM revisions WHERE page_id = $1 AND version < $2 AND version <> $3`, p.PageID, p.Before, p.Spared)
+	return tx.Change(`DELETE FROM revisions WHERE page_id = $1 AND version < $2 AND version <> $3`, p.PageID, p.Before, p.Spared)
 }

@@ -43,7 +43,7 @@ func (p Post) send(tx *store.Tx, userIDs []string) {
 		userIDs = store.Column[string](tx.Query(activeMembers+`m.role IN ('OWNER', 'ADMIN')`, p.WorkspaceID))
 	}
 	for _, userID := range userIDs {
-		if tx.Exec(`UPDATE notices SET repeats = repeats + 1, posted_at = $7
+		if tx.Change(`UPDATE notices SET repeats = repeats + 1, posted_at = $7
 			WHERE user_id = $1 AND page_id = $2 AND panel = $3 AND kind = $4 AND actor_id = $5 AND message = $6 AND read_at = 0`,
 			userID, p.PageID, p.Panel, p.Kind, p.ActorID, p.Message, tx.Now()) == 0 {
 			tx.Exec(`INSERT INTO notices (id, workspace_id, user_id, page_id, panel, kind, actor_id, message, posted_at)
@@ -83,7 +83,7 @@ func (i Inbox) List(tx *store.Tx, all bool) []Notice {
 func (i Inbox) MarkRead(tx *store.Tx, ids []string) (marked int64) {
 	for _, notice := range i.List(tx, false) {
 		if len(ids) == 0 || slices.Contains(ids, notice.ID) {
-			marked += tx.Exec(`UPDATE notices SET read_at = $2 WHERE id = $1`, notice.ID, tx.Now())
+			marked += tx.Change(`UPDATE notices SET read_at = $2 WHERE id = $1`, notice.ID, tx.Now())
 		}
 	}
 	return marked

@@ -128,7 +128,7 @@ func (v Visit) Reauthorize(tx *store.Tx) (bool, error) {
 }
 
 func extendSession(tx *store.Tx, id string, expiresAt clock.Time) bool {
-	return tx.Exec(`UPDATE sessions SET expires_at = $2 WHERE id = $1 AND expires_at < $2`, id, expiresAt) > 0
+	return tx.Change(`UPDATE sessions SET expires_at = $2 WHERE id = $1 AND expires_at < $2`, id, expiresAt) > 0
 }
 
 // ForgetExpired deletes sessions that ended more than a day ago.

@@ -66,7 +66,7 @@ func (v Visit) OpenShared(tx *store.Tx, id string) (SharedSession, error) {
 // CloseShared ends one of the caller's shared sessions, whichever of their credentials opened it.
 func (v Visit) CloseShared(tx *store.Tx, id string) error {
 	visitor, err := v.Enter(tx, application.Closed, access.Edit)
-	if err == nil && tx.Exec(`UPDATE sessions SET retired = TRUE WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`,
+	if err == nil && tx.Change(`UPDATE sessions SET retired = TRUE WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`,
 		id, visitor.PageID, visitor.UserID) == 0 {
 		return errNoSession
 	}

@@ -162,7 +162,7 @@ func RevokeLink(tx *store.Tx, caller access.Caller, name, id string) (Revoked, e
 	if err == nil && len(found) == 0 {
 		err = problem.NotFound("this page has no public link with the id %.60q", id)
 	}
-	if err == nil && tx.Exec(`UPDATE public_links SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
+	if err == nil && tx.Change(`UPDATE public_links SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
 		standing.Record(tx, "page.unpublished", audit.Detail{"id": id})
 	}
 	return Revoked{id, true}, err

@@ -135,7 +135,7 @@ func (s *saving) replaceRows() (added []string, err error) {
 		panel := &s.next.Panels[place]
 		kind, _ := s.kindOf(panel)
 		producers := map[string]string{panel.Producer.Kind(): s.targets[panel.Producer].id}
-		if s.tx.Exec(`INSERT INTO panels (id, page_id, name, crew_id, application_id, place, registered, sla_seconds, definition)
+		if s.tx.Change(`INSERT INTO panels (id, page_id, name, crew_id, application_id, place, registered, sla_seconds, definition)
 			VALUES ($1, $2, $3, $4, '', 0, FALSE, 0, '') ON CONFLICT (page_id, name) DO NOTHING`, store.NewID("pnl"), s.PageID, panel.ID, s.targets[panel.Owner].id) > 0 {
 			added = append(added, panel.ID)
 		}

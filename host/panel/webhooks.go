@@ -87,7 +87,7 @@ func RevokeWebhook(tx *store.Tx, caller access.Caller, name, id string) (Revoked
 	if len(webhooks(tx, `n.page_id = $1 AND w.id = $2`, standing.PageID, id)) == 0 {
 		return Revoked{}, problem.NotFound("this page has no webhook with the id %.60q", id)
 	}
-	if tx.Exec(`UPDATE panel_webhooks SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
+	if tx.Change(`UPDATE panel_webhooks SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
 		standing.Record(tx, "page.webhook_revoked", audit.Detail{"id": id})
 	}
 	return Revoked{id, true}, nil

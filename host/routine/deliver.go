@@ -79,7 +79,7 @@ func (s *Service) claim(ctx context.Context, most int) ([]Run, error) {
 	}
 	return store.Writing(ctx, s.store, func(tx *store.Tx) (claimed []Run, _ error) {
 		for _, run := range find(tx) {
-			if tx.Exec(`UPDATE routine_runs SET attempts = attempts + 1, next_attempt_at = $3 WHERE id = $1 AND attempts = $2`,
+			if tx.Change(`UPDATE routine_runs SET attempts = attempts + 1, next_attempt_at = $3 WHERE id = $1 AND attempts = $2`,
 				run.ID, run.Attempts, tx.Now().Add(claimFor)) > 0 {
 				run.Attempts++
 				claimed = append(claimed, run)
@@ -154,7 +154,7 @@ func (r Run) settle(tx *store.Tx, status int, failure string, gaveUp func(*store
 		r.State = Failed
 	}
 	tx.Announce(outboxTopic, "")
-	if tx.Exec(`UPDATE routine_runs SET state = $3, next_attempt_at = $4, finished_at = $5, last_status = $6, last_error = $7 WHERE id = $1 AND attempts = $2`,
+	if tx.Change(`UPDATE routine_runs SET state = $3, next_attempt_at = $4, finished_at = $5, last_status = $6, last_error = $7 WHERE id = $1 AND attempts = $2`,
 		r.ID, r.Attempts, r.State, r.NextAttemptAt, r.FinishedAt, status, failure) == 0 || r.State == Pending {
 		return nil
 	}

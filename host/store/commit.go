@@ -6,11 +6,16 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/crafthost/crafthost/host/problem"
 )
 
-const maxGroup = 128
+// A group takes no more members once it is this large or this old, so that its first does not wait long.
+const (
+	maxGroup     = 128
+	maxGroupTime = 50 * time.Millisecond
+)
 
 // ErrOutcomeUnknown marks a commit that failed in a way that may still have stored it.
 var ErrOutcomeUnknown = errors.New("the commit's outcome is unknown")
@@ -32,33 +37,33 @@ func (s *Store) Write(ctx context.Context, work func(*Tx) error) error {
 	case s.writes <- w:
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-s.closing:
+	case <-s.open.Done():
 		return ErrClosed
 	}
 	<-w.done
 	return w.err
 }
 
-func (s *Store) commitGroups(writer *connection) {
+func (s *Store) commitGroups(writer connection) {
 	defer writer.close()
 	for {
 		select {
 		case first := <-s.writes:
 			s.commitGroup(writer, first)
-		case <-s.closing:
+		case <-s.open.Done():
 			return
 		}
 	}
 }
 
 // commitGroup answers nobody before the commit, because even a refusal may rest on a neighbour's write.
-func (s *Store) commitGroup(writer *connection, first *write) {
-	group := []*write{first}
+func (s *Store) commitGroup(writer connection, first *write) {
+	group, started := []*write{first}, time.Now()
 	var undone []*write
-	err := writer.run(`BEGIN IMMEDIATE`)
+	t, err := s.begin(writer)
 	for next := 0; err == nil && next < len(group); {
-		if s.perform(writer, group[next]) {
-			if next++; next == len(group) && len(group)+len(undone) < maxGroup {
+		if group[next].perform(t) {
+			if next++; next == len(group) && len(group)+len(undone) < maxGroup && time.Since(started) < maxGroupTime {
 				group = s.withWaiting(group)
 			}
 			continue
@@ -67,29 +72,36 @@ func (s *Store) commitGroup(writer *connection, first *write) {
 		undone = append(undone, group[next])
 		group, next = slices.Delete(group, next, next+1), 0
 		writer.rollBack()
-		err = writer.run(`BEGIN IMMEDIATE`)
+		t, err = s.begin(writer)
+	}
+	var notices []notice
+	for _, w := range group {
+		notices = append(notices, w.notices...)
 	}
 	if err == nil {
-		if err = writer.run(`COMMIT`); err != nil {
-			writer.rollBack()
+		if err = writer.commit(notices); err != nil {
 			err = fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
 		}
+	}
+	if err == nil {
+		s.notices.deliver(notices)
+	} else {
+		writer.rollBack()
 	}
 	for _, w := range append(group, undone...) {
 		if err != nil {
 			w.err = explain(err)
-		} else if w.err == nil {
-			s.notices.deliver(w.notices)
 		}
 		close(w.done)
 	}
 }
 
-// perform runs one write, and reports whether the transaction is still fit to commit.
-func (s *Store) perform(writer *connection, w *write) bool {
-	tx := s.begin(writer)
-	w.err = tx.run(w.work)
-	w.notices = tx.notices
+// perform runs the write, and reports whether the transaction is still fit to commit.
+func (w *write) perform(t transaction) bool {
+	tx := t.newTx()
+	if w.err, w.notices = tx.run(w.work), nil; w.err == nil {
+		w.notices = tx.notices
+	}
 	return w.err == nil || tx.err == nil && !tx.wrote
 }
 
@@ -102,10 +114,18 @@ func (s *Store) withWaiting(group []*write) []*write {
 	}
 }
 
-// explain lets a caller see the one storage failure that they can act on.
+// explain lets a caller see the storage failures that they can act on.
 func explain(err error) error {
-	if isDiskFull(err) {
-		return errors.Join(problem.New(http.StatusInsufficientStorage, "disk_full", "the server's disk is full, so nothing was saved"), err)
+	var told *problem.Problem
+	switch {
+	case isDiskFull(err):
+		told = problem.New(http.StatusInsufficientStorage, "disk_full", "the server's disk is full, so nothing was saved")
+	case errors.Is(err, ErrOutcomeUnknown):
+		told = problem.Unavailable("outcome_unknown", "the database failed during the commit, so this may or may not be saved; repeat it with the same attempt id, or read before you repeat it")
+	case errors.Is(err, errUnreachable) || errors.Is(err, errNoTurn):
+		told = problem.Unavailable("database_unavailable", "the database is not answering, so nothing was changed").With(problem.RetryAfter, 1)
+	default:
+		return err
 	}
-	return err
+	return errors.Join(told, err)
 }

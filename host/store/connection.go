@@ -1,68 +1,55 @@
 package store
 
 import (
-	"context"
-	"database/sql"
-	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/crafthost/crafthost/host/clock"
 )
 
-// connection keeps its statements prepared, because the driver has no cache.
-// Its statements are never cancelled: an interrupted one can end the transaction unseen.
-type connection struct {
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+// connection runs one transaction at a time on either database. Its statements
+// are never cancelled for a caller: an interrupted one can end the transaction unseen.
+type connection interface {
+	// begin starts a transaction. The writer's excludes every other writer, on any host.
+	begin() (clocks, error)
+	// queue may hold the statement back, to send it with the next. Its failure is then that one's.
+	queue(statement) error
+	flush() error
+	change(statement) (rows int64, err error)
+	query(s statement, columns []any, more func() bool) error
+	// commit tells the other hosts of the notices too.
+	commit([]notice) error
+	rollBack()
+	close()
 }
 
-func connect(db *sql.DB, setUp string) (*connection, error) {
-	conn, err := db.Conn(context.Background())
-	if err != nil {
-		return nil, err
-	}
-	c := &connection{conn: conn, statements: map[string]*sql.Stmt{}}
-	if err := c.run(setUp); err != nil {
-		return nil, errors.Join(err, conn.Close())
-	}
-	return c, nil
+// clocks is a database's own time, and zero for one that has none.
+type clocks struct{ wall, lease clock.Time }
+
+type statement struct {
+	text string
+	args []any
 }
 
-func (c *connection) prepared(query string) (*sql.Stmt, error) {
-	if statement, found := c.statements[query]; found {
-		return statement, nil
-	}
-	statement, err := c.conn.PrepareContext(context.Background(), query) //nolint:sqlclosecheck // close does.
+// blame names the statement in its error, without its arguments.
+func (s statement) blame(err error) error {
 	if err == nil {
-		c.statements[query] = statement
+		return nil
 	}
-	return statement, err
+	return fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(s.text), " "), err)
 }
 
-func (c *connection) exec(query string, args ...any) (sql.Result, error) {
-	statement, err := c.prepared(query) //nolint:sqlclosecheck // close does.
-	if err != nil {
-		return nil, err
-	}
-	return statement.Exec(args...)
+type cursor interface {
+	Next() bool
+	Scan(columns ...any) error
+	Err() error
 }
 
-func (c *connection) query(query string, args ...any) (*sql.Rows, error) {
-	statement, err := c.prepared(query) //nolint:sqlclosecheck // close does.
-	if err != nil {
-		return nil, err
+func scanRows(rows cursor, columns []any, more func() bool) error {
+	for rows.Next() {
+		if err := rows.Scan(columns...); err != nil || !more() {
+			return err
+		}
 	}
-	return statement.Query(args...)
-}
-
-func (c *connection) run(query string) error {
-	_, err := c.exec(query)
-	return err
-}
-
-// rollBack ends the transaction. It fails only when SQLite has already done so.
-func (c *connection) rollBack() { _ = c.run(`ROLLBACK`) }
-
-func (c *connection) close() {
-	for _, statement := range c.statements {
-		_ = statement.Close()
-	}
-	_ = c.conn.Close()
+	return rows.Err()
 }

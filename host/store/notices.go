@@ -5,7 +5,7 @@ import "sync"
 // A notice is a hint that something changed. A listener reads the facts from the database.
 type notice struct{ topic, subject string }
 
-// Announce tells the topic's listeners about subject once the work is durable.
+// Announce tells the topic's listeners, on every host, about subject once the work is durable.
 func (tx *Tx) Announce(topic, subject string) {
 	tx.notices = append(tx.notices, notice{topic, subject})
 }
@@ -70,15 +70,28 @@ func (h *hub) deliver(notices []notice) {
 	defer h.mutex.Unlock()
 	for _, n := range notices {
 		for l := range h.listeners[n.topic] {
-			if len(l.subjects) < maxSubjects {
-				l.subjects[n.subject] = true
-			} else {
-				l.subjects[""] = true
-			}
-			select {
-			case l.Ready <- struct{}{}:
-			default:
-			}
+			l.wake(n.subject)
 		}
+	}
+}
+
+func (h *hub) wakeAll() {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	for _, listeners := range h.listeners {
+		for l := range listeners {
+			l.wake("")
+		}
+	}
+}
+
+func (l *Listener) wake(subject string) {
+	if len(l.subjects) >= maxSubjects {
+		subject = ""
+	}
+	l.subjects[subject] = true
+	select {
+	case l.Ready <- struct{}{}:
+	default:
 	}
 }

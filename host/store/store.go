@@ -1,5 +1,5 @@
 // Package store runs the host's SQL: migrations, consistent reads and group commit.
-// The statements live beside the rules that they serve, written so that PostgreSQL can run them too.
+// The statements live beside the rules that they serve, and run unchanged on SQLite and PostgreSQL.
 package store
 
 import (
@@ -19,97 +19,138 @@ var ErrClosed = errors.New("the database is closed")
 
 // Store is an open database.
 type Store struct {
-	db          *sql.DB
 	clock       clock.Clock
 	leaseOrigin clock.Time
-	idleReaders chan *connection
+	idleReaders chan connection
+	connected   int
 	writes      chan *write
-	closing     chan struct{}
-	writerDone  sync.WaitGroup
 	notices     hub
+	open        context.Context
+	shut        context.CancelFunc
+	background  sync.WaitGroup
+	// pool is SQLite's, and nil on PostgreSQL.
+	pool *sql.DB
 }
 
-// Open opens or creates the SQLite database at path, and migrates it.
-func Open(path string, now clock.Clock) (*Store, error) {
-	db, err := openSQLite(path)
-	if err != nil {
+// Open opens and migrates a database. Its location is a postgres:// URL, or the path of a SQLite file, which Open creates.
+// PostgreSQL's clock stands in for the system's, so that all hosts agree.
+func Open(location string, now clock.Clock) (*Store, error) {
+	if err := withSchema(location, migrate); err != nil {
 		return nil, err
 	}
-	s := &Store{
-		db: db, clock: now,
-		idleReaders: make(chan *connection, readers),
-		writes:      make(chan *write),
-		closing:     make(chan struct{}),
-	}
-	if err := s.start(); err != nil {
-		return nil, errors.Join(err, db.Close())
+	s := &Store{clock: now, idleReaders: make(chan connection, readers), writes: make(chan *write)}
+	s.open, s.shut = context.WithCancel(context.Background())
+	if err := s.start(location); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Store) start() error {
-	if err := migrate(s.db); err != nil {
+func (s *Store) start(location string) error {
+	connect, err := s.connector(location)
+	if err != nil {
 		return err
 	}
-	// The calendar may have stepped back since the last run; the lease clock must not.
-	var lastRenewal clock.Time
-	if err := s.db.QueryRow(`SELECT COALESCE(MAX(renewed_at), 0) FROM leases`).Scan(&lastRenewal); err != nil {
-		return err
-	}
-	s.leaseOrigin = max(s.clock.Wall(), lastRenewal).Add(-s.clock.Steady())
-
-	for range readers {
-		reader, err := connect(s.db, `PRAGMA query_only = ON`)
+	for ; s.connected < readers; s.connected++ {
+		reader, err := connect(false)
 		if err != nil {
 			return err
 		}
 		s.idleReaders <- reader
 	}
-	writer, err := connect(s.db, `PRAGMA cache_size = -16384`)
+	// The calendar may have stepped back since the last run; the lease clock must not.
+	lastRenewal, err := Reading(s.open, s, func(tx *Tx) (last clock.Time, _ error) {
+		tx.Query(`SELECT COALESCE(MAX(renewed_at), 0) FROM leases`).First(&last)
+		return last, nil
+	})
 	if err != nil {
 		return err
 	}
-	s.writerDone.Go(func() { s.commitGroups(writer) })
-	return nil
+	s.leaseOrigin = max(s.clock.Wall(), lastRenewal).Add(-s.clock.Steady())
+	writer, err := connect(true)
+	if err == nil {
+		s.background.Go(func() { s.commitGroups(writer) })
+	}
+	return err
 }
+
+func (s *Store) connector(location string) (connect func(writes bool) (connection, error), err error) {
+	if !IsPostgres(location) {
+		s.pool, err = openSQLite(location)
+		return func(writes bool) (connection, error) { return connectSQLite(s.pool, writes) }, err
+	}
+	config, err := parsePostgres(location)
+	if err != nil {
+		return nil, err
+	}
+	host := NewID("host")
+	s.background.Go(func() { s.notices.relay(s.open, config, host) })
+	return func(writes bool) (connection, error) {
+		if writes {
+			return &postgresConnection{config: config, host: host}, nil
+		}
+		return &postgresConnection{config: config}, nil
+	}, nil
+}
+
+// Shared reports whether other hosts may use the database too.
+func (s *Store) Shared() bool { return s.pool == nil }
 
 // Close waits for the work in hand and closes the database.
 func (s *Store) Close() error {
-	close(s.closing)
-	s.writerDone.Wait()
-	for range readers {
+	s.shut()
+	s.background.Wait()
+	for range s.connected {
 		(<-s.idleReaders).close()
 	}
-	return s.db.Close()
+	if s.pool == nil {
+		return nil
+	}
+	return s.pool.Close()
 }
 
-// Now is the calendar time.
+// Now is this host's calendar time.
 func (s *Store) Now() clock.Time { return s.clock.Wall() }
 
 // Read runs work on one consistent view of what is durable.
 // Work must not start another transaction or wait for an engine.
 func (s *Store) Read(ctx context.Context, work func(*Tx) error) error {
-	var reader *connection
+	var reader connection
 	select {
 	case reader = <-s.idleReaders:
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-s.closing:
+	case <-s.open.Done():
 		return ErrClosed
 	}
 	defer func() { s.idleReaders <- reader }()
-	if err := reader.run(`BEGIN`); err != nil {
-		return err
-	}
 	defer reader.rollBack()
-	return s.begin(reader).run(work)
+	t, err := s.begin(reader)
+	if err != nil {
+		return explain(err)
+	}
+	return t.newTx().run(work)
 }
 
-func (s *Store) begin(c *connection) *Tx { return &Tx{connection: c, store: s, now: s.clock.Wall()} }
-
-func (s *Store) leaseTime() clock.Time {
-	return s.leaseOrigin.Add(s.clock.Steady().Truncate(time.Millisecond))
+// transaction is what the pieces of work in one transaction share.
+type transaction struct {
+	connection connection
+	clock      clock.Clock
+	// skew is how far the database's calendar is ahead of this host's.
+	skew        time.Duration
+	leaseOrigin clock.Time
 }
+
+func (s *Store) begin(c connection) (transaction, error) {
+	theirs, err := c.begin()
+	t := transaction{connection: c, clock: s.clock, leaseOrigin: s.leaseOrigin}
+	if theirs != (clocks{}) && s.clock == (clock.System{}) {
+		t.skew, t.leaseOrigin = theirs.wall.Sub(s.clock.Wall()), theirs.lease.Add(-s.clock.Steady())
+	}
+	return t, err
+}
+
+func (t transaction) newTx() *Tx { return &Tx{transaction: t, now: t.clock.Wall().Add(t.skew)} }
 
 // Reading is Read for work that has a result.
 func Reading[T any](ctx context.Context, s *Store, work func(*Tx) (T, error)) (T, error) {

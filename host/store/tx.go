@@ -1,50 +1,75 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql/driver"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/problem"
 )
 
 // Tx is one piece of work inside a transaction. Its first SQL failure is
 // remembered: later statements do nothing, and Read or Write returns that
 // failure whatever the work concluded.
 type Tx struct {
-	connection *connection
-	store      *Store
-	now        clock.Time
-	err        error
-	wrote      bool
-	notices    []notice
+	transaction
+	now      clock.Time
+	err      error
+	wrote    bool
+	scanning bool
+	notices  []notice
 }
 
 // Now is the calendar time at which the work began.
 func (tx *Tx) Now() clock.Time { return tx.now }
 
 // LeaseTime reads the lease clock, which counts suspend and never steps back.
-func (tx *Tx) LeaseTime() clock.Time { return tx.store.leaseTime() }
+func (tx *Tx) LeaseTime() clock.Time { return tx.leaseOrigin.Add(tx.clock.Steady()) }
 
-// Exec runs a statement and returns the number of rows that it changed.
-func (tx *Tx) Exec(query string, args ...any) int64 {
-	if tx.err != nil {
-		return 0
+// Exec runs a statement that writes. Its arguments must not change until the work ends.
+func (tx *Tx) Exec(query string, args ...any) {
+	if s, ok := tx.statement(query, args); ok {
+		tx.wrote, tx.err = true, tx.connection.queue(s)
 	}
-	tx.wrote = true
-	result, err := tx.connection.exec(query, args...)
-	if tx.failed(query, err) {
-		return 0
-	}
-	changed, err := result.RowsAffected()
-	tx.failed(query, err)
-	return changed
 }
 
-// Query describes a SELECT. Statements that write go through Exec.
+// Change is Exec that returns the number of rows changed, which costs a round trip on PostgreSQL.
+func (tx *Tx) Change(query string, args ...any) (rows int64) {
+	if s, ok := tx.statement(query, args); ok {
+		tx.wrote = true
+		rows, tx.err = tx.connection.change(s)
+	}
+	return rows
+}
+
+var (
+	errNotText = problem.BadRequest("a text in this request has a NUL character, or is not UTF-8")
+	errNested  = errors.New("a statement ran while another's rows were being read")
+)
+
+// statement holds SQLite to what PostgreSQL accepts, and gives both the same plain values.
+func (tx *Tx) statement(query string, args []any) (s statement, ok bool) {
+	s = statement{query, make([]any, len(args))}
+	if tx.scanning && tx.err == nil {
+		tx.err = s.blame(errNested)
+	}
+	for i := 0; i < len(args) && tx.err == nil; i++ {
+		s.args[i], tx.err = driver.DefaultParameterConverter.ConvertValue(args[i])
+		if text, isText := s.args[i].(string); isText && (strings.IndexByte(text, 0) >= 0 || !utf8.ValidString(text)) {
+			tx.err = errNotText
+		}
+	}
+	return s, tx.err == nil
+}
+
+// Query describes a SELECT. Statements that write go through Exec or Change.
 func (tx *Tx) Query(query string, args ...any) Rows { return Rows{tx, query, args} }
 
 // Rows is a SELECT that has not run yet.
@@ -63,22 +88,13 @@ func (r Rows) First(columns ...any) (found bool) {
 // Exists reports whether a query of one column has a row.
 func (r Rows) Exists() bool { return r.First(new(any)) }
 
-// While scans each row into columns and calls more, until it returns false. More must not run the same query.
+// While scans each row into columns and calls more, until it returns false. More must not run a statement.
 func (r Rows) While(more func() bool, columns ...any) {
-	if r.tx.err != nil {
-		return
+	if s, ok := r.tx.statement(r.query, r.args); ok {
+		r.tx.scanning = true
+		err := r.tx.connection.query(s, columns, more)
+		r.tx.scanning, r.tx.err = false, cmp.Or(r.tx.err, err)
 	}
-	rows, err := r.tx.connection.query(r.query, r.args...)
-	if r.tx.failed(r.query, err) {
-		return
-	}
-	defer func() { _ = rows.Close() }()
-	for rows.Next() {
-		if r.tx.failed(r.query, rows.Scan(columns...)) || !more() {
-			return
-		}
-	}
-	r.tx.failed(r.query, rows.Err())
 }
 
 // All scans every row into the columns of a T. The result is never nil.
@@ -95,18 +111,14 @@ func All[T any](r Rows, columns func(*T) []any) []T {
 // Column returns every value of a query of one column.
 func Column[T any](r Rows) []T { return All(r, func(value *T) []any { return []any{value} }) }
 
-func (tx *Tx) failed(query string, err error) bool {
-	if err != nil && tx.err == nil {
-		tx.err = fmt.Errorf("%.60s: %w", strings.Join(strings.Fields(query), " "), err)
-	}
-	return err != nil
-}
-
 // run turns a panic into a failure, so that one piece of work cannot end the writer.
 func (tx *Tx) run(work func(*Tx) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil && tx.err == nil {
 			tx.err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		if tx.err == nil {
+			tx.err = tx.connection.flush()
 		}
 		if tx.err != nil {
 			err = explain(tx.err)

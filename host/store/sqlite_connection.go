@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// sqliteConnection keeps its statements prepared, because the driver has no cache.
+type sqliteConnection struct {
+	conn       *sql.Conn
+	opening    string
+	statements map[string]*sql.Stmt
+}
+
+func connectSQLite(db *sql.DB, writes bool) (connection, error) {
+	conn, err := db.Conn(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	c, setUp := &sqliteConnection{conn: conn, opening: `BEGIN`, statements: map[string]*sql.Stmt{}}, `PRAGMA query_only = ON`
+	if writes {
+		c.opening, setUp = `BEGIN IMMEDIATE`, `PRAGMA cache_size = -16384`
+	}
+	if err := c.queue(statement{text: setUp}); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return c, nil
+}
+
+func (c *sqliteConnection) prepared(text string) (*sql.Stmt, error) {
+	if prepared, found := c.statements[text]; found {
+		return prepared, nil
+	}
+	prepared, err := c.conn.PrepareContext(context.Background(), text) //nolint:sqlclosecheck // close does.
+	if err == nil {
+		c.statements[text] = prepared
+	}
+	return prepared, err
+}
+
+func (c *sqliteConnection) begin() (clocks, error) {
+	return clocks{}, c.queue(statement{text: c.opening})
+}
+
+func (c *sqliteConnection) queue(s statement) error {
+	_, err := c.change(s)
+	return err
+}
+
+func (*sqliteConnection) flush() error { return nil }
+
+func (c *sqliteConnection) change(s statement) (int64, error) {
+	prepared, err := c.prepared(s.text) //nolint:sqlclosecheck // close does.
+	if err != nil {
+		return 0, s.blame(err)
+	}
+	result, err := prepared.Exec(s.args...)
+	if err != nil {
+		return 0, s.blame(err)
+	}
+	return result.RowsAffected()
+}
+
+func (c *sqliteConnection) query(s statement, columns []any, more func() bool) error {
+	prepared, err := c.prepared(s.text) //nolint:sqlclosecheck // close does.
+	if err != nil {
+		return s.blame(err)
+	}
+	rows, err := prepared.Query(s.args...)
+	if err != nil {
+		return s.blame(err)
+	}
+	defer func() { _ = rows.Close() }()
+	return s.blame(scanRows(rows, columns, more))
+}
+
+func (c *sqliteConnection) commit([]notice) error { return c.queue(statement{text: `COMMIT`}) }
+
+// rollBack fails only when SQLite has already ended the transaction.
+func (c *sqliteConnection) rollBack() { _ = c.queue(statement{text: `ROLLBACK`}) }
+
+func (c *sqliteConnection) close() {
+	for _, prepared := range c.statements {
+		_ = prepared.Close()
+	}
+	_ = c.conn.Close()
+}
