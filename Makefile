@@ -15,7 +15,7 @@ LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 TEST_GUESTS = $(sort $(dir $(shell find . -name node_modules -prune -o -path '*/testdata/*' -name '*.go' -print)))
 
 # Go's build cache knows what is out of date, so the files in dist are always remade.
-.PHONY: build dist install run test test-release e2e browser lint bench clean dist/craftpkg $(ARCHIVES) dist/catalog.json dist/crafthost
+.PHONY: build dist install run test test-release e2e browser postgres lint bench clean dist/craftpkg $(ARCHIVES) dist/catalog.json dist/crafthost
 
 build: dist/crafthost
 
@@ -60,8 +60,9 @@ install: stage-$(NATIVE)
 run: build
 	dist/crafthost serve --data data --packages dist --samples samples
 
-test: build
+test: build postgres
 	go test -timeout 30m ./...
+	CRAFTHOST_TEST_DATABASE=postgres go test -timeout 30m ./host/...
 	$(MAKE) test-release e2e
 
 test-release:
@@ -69,6 +70,10 @@ test-release:
 
 e2e: build browser
 	npx playwright test --config testdata/browser
+
+postgres:
+	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { apt-get update && apt-get install -y postgresql; } || \
+		{ echo "The tests need PostgreSQL 15 or later: install the package postgresql, or put its initdb on PATH." >&2; exit 1; }
 
 browser:
 	@test -n "$$CHROMIUM" || command -v chromium >/dev/null || { apt-get update && apt-get install -y chromium fonts-liberation; } || \

@@ -90,6 +90,7 @@ func serveCommand(c *cli) *cobra.Command {
 	engines.addTo(command)
 	flags := command.Flags()
 	flags.StringVar(&listen, "listen", "127.0.0.1:8080", "the `address` to listen on")
+	flags.StringVar(&config.Database, "database", "", "use the PostgreSQL database at this `URL`, which other hosts may share; the data folder remembers it")
 	flags.StringVar(&config.Packages, "packages", "", "install and turn on the pinned packages in this `folder`")
 	flags.StringVar(&samples, "samples", "", "on the first run, import the documents and pages in this `folder`")
 	flags.StringVar(&config.OwnerEmail, "owner", server.DefaultOwner, "the first owner's `email`, on the first run")

@@ -38,7 +38,7 @@ func TestRevocation(t *testing.T) {
 	revoke := func(pin string) {
 		_, err := craftpkgtool.RevokeInCatalog(h.Config.Trust.Files()[0].Path, []string{pin}, "loses notes")
 		pkgtest.Expect(t, err)
-		hosttest.Eventually(t, "the catalog is reloaded", func() bool { return h.Applications.Revoked(pin) })
+		hosttest.Eventually(t, "the catalog is reloaded", func() bool { return h.Applications.MayRun(t.Context(), pin) != nil })
 	}
 	refused := func(replies ...*Reply) {
 		t.Helper()

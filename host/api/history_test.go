@@ -77,11 +77,11 @@ func TestLongLogGetsACheckpoint(t *testing.T) {
 
 func TestDamagedHistoryIsReportedAndNeverServed(t *testing.T) {
 	for statement, fault := range map[string]string{
-		`UPDATE revisions SET commands = CAST(REPLACE(CAST(commands AS TEXT), 'three', 'THREE') AS BLOB) WHERE version = 3`: "version 3 is damaged: its commands",
-		`UPDATE revisions SET seed = seed + 1 WHERE version = 4`:                                                            "version 4 is damaged: its commands",
-		`DELETE FROM revisions WHERE version = 3`:                                                                           "version 3 is damaged: its revision",
-		`UPDATE checkpoints SET data = SUBSTR(data, 1, 12) WHERE version = 2`:                                               "version 2 is damaged: its checkpoint",
-		`DELETE FROM checkpoints WHERE version = 2`:                                                                         "version 2 is damaged",
+		`UPDATE revisions SET commands = (SELECT commands FROM revisions WHERE version = 4) WHERE version = 3`: "version 3 is damaged: its commands",
+		`UPDATE revisions SET seed = seed + 1 WHERE version = 4`:                                               "version 4 is damaged: its commands",
+		`DELETE FROM revisions WHERE version = 3`:                                                              "version 3 is damaged: its revision",
+		`UPDATE checkpoints SET data = SUBSTR(data, 1, 12) WHERE version = 2`:                                  "version 2 is damaged: its checkpoint",
+		`DELETE FROM checkpoints WHERE version = 2`:                                                            "version 2 is damaged",
 	} {
 		t.Run(statement, func(t *testing.T) {
 			h, ada := startWithDocument(t)

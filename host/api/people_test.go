@@ -337,7 +337,9 @@ func TestAlteredJournalFailsVerification(t *testing.T) {
 			set(ada, "a", "three").Want(200)
 			set(ada, "a", "four").Want(200)
 			h.Owner.Do("POST /audit/verify", nil).Has("ok", true, "chains", 2)
-			h.Tamper(statement)
+			for statement := range strings.SplitSeq(statement, ";") {
+				h.Tamper(statement)
+			}
 			h.Owner.Do("POST /audit/verify", nil).Want(200, fault).Has("ok", false, "faults.#", 1)
 		})
 	}

@@ -14,17 +14,23 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// trusted is the catalogs in force, with every revocation that the host has on record.
-type trusted struct {
-	*catalog.Trust
-	revoked catalog.Revocations
+// admits returns the check of a new package: the catalogs in force list it, and no revocation on record names it.
+func (r *Registry) admits(tx *store.Tx) func(pin string, manifest *craftpkg.Manifest) error {
+	trust, revoked := r.trust.Load(), revocations(tx)
+	return func(pin string, manifest *craftpkg.Manifest) error {
+		if err := revoked.Check(pin); err != nil {
+			return err
+		}
+		return trust.Check(pin, manifest)
+	}
 }
 
-func (t *trusted) check(pin string, manifest *craftpkg.Manifest) error {
-	if err := t.revoked.Check(pin); err != nil {
-		return err
+func revocations(tx *store.Tx) catalog.Revocations {
+	recorded := catalog.Revocations{}
+	for _, row := range store.All(tx.Query(`SELECT pin, reason FROM revocations`), func(r *catalog.Revocation) []any { return []any{&r.Pin, &r.Reason} }) {
+		recorded[row.Pin] = row.Reason
 	}
-	return t.Check(pin, manifest)
+	return recorded
 }
 
 // Accept puts catalogs in force, all of them or none. It refuses a signed one that is older than the last accepted.
@@ -40,7 +46,7 @@ func (r *Registry) Accept(ctx context.Context, trust *catalog.Trust) error {
 	if err != nil {
 		return err
 	}
-	r.trust.Store(&trusted{trust, revoked})
+	r.trust.Store(trust)
 	for _, pinned := range trust.Entries() {
 		if pinned.Development && revoked.Check(pinned.Pin) == nil {
 			r.log.Warn("trusting a pin that the operator supplied", "application", pinned.Application, "pin", pinned.Pin, "source", pinned.Source, "development", true)
@@ -69,10 +75,7 @@ func advance(tx *store.Tx, file catalog.File) error {
 // recordRevocations lifts one only when an operator's catalog lists its pin and none revokes it,
 // so that starting without a catalog reinstates nothing.
 func recordRevocations(tx *store.Tx, trust *catalog.Trust) catalog.Revocations {
-	recorded, current := catalog.Revocations{}, trust.Revocations()
-	for _, row := range store.All(tx.Query(`SELECT pin, reason FROM revocations`), func(r *catalog.Revocation) []any { return []any{&r.Pin, &r.Reason} }) {
-		recorded[row.Pin] = row.Reason
-	}
+	recorded, current := revocations(tx), trust.Revocations()
 	for _, file := range trust.Files() {
 		for _, entry := range file.Packages {
 			if recorded.Check(entry.Pin) != nil && current.Check(entry.Pin) == nil {

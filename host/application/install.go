@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
@@ -43,22 +44,20 @@ func asAdmin[T any](ctx context.Context, r *Registry, caller access.Caller, work
 // Install reads, checks and installs an archive, or repairs the installed copy.
 // An application's first package becomes its default.
 func (r *Registry) Install(ctx context.Context, caller access.Caller, archive io.Reader, enable bool) (Installation, error) {
-	accepted, err := store.Reading(ctx, r.store, func(tx *store.Tx) (map[string]bool, error) {
+	var admits func(string, *craftpkg.Manifest) error
+	accepted, err := store.Reading(ctx, r.store, func(tx *store.Tx) ([]string, error) {
 		_, err := access.Enter(tx, caller, access.AdministerHost)
-		accepted := map[string]bool{}
-		for _, pin := range store.Column[string](tx.Query(`SELECT pin FROM packages`)) {
-			accepted[pin] = true
-		}
-		return accepted, err
+		admits = r.admits(tx)
+		return store.Column[string](tx.Query(`SELECT pin FROM packages`)), err
 	})
 	if err != nil {
 		return Installation{}, err
 	}
 	pkg, err := craftpkg.Read(archive, func(pin string, manifest *craftpkg.Manifest) error {
-		if accepted[pin] {
+		if slices.Contains(accepted, pin) {
 			return nil // Its documents still need it, whatever the catalogs now say.
 		}
-		return r.trust.Load().check(pin, manifest)
+		return admits(pin, manifest)
 	})
 	if err != nil {
 		return Installation{}, badPackage(err)
@@ -68,9 +67,14 @@ func (r *Registry) Install(ctx context.Context, caller access.Caller, archive io
 
 func (r *Registry) installFor(ctx context.Context, caller access.Caller, pkg *craftpkg.Package, enable bool) (Installation, error) {
 	result := Installation{Pin: pkg.Pin, Version: pkg.Manifest.Version}
-	err := r.install(ctx, pkg, func() (err error) {
+	err := r.install(ctx, pkg, func() error {
+		archive, err := archiveOf(pkg)
+		if err != nil {
+			return err
+		}
 		result.Info, err = asAdmin(ctx, r, caller, func(tx *store.Tx, record journal) (Info, error) {
 			r.register(tx, record, pkg)
+			storeArchive(tx, pkg.Pin, archive)
 			if enable {
 				turnOn(tx, record, pkg.Manifest.ID)
 			}
@@ -162,9 +166,13 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 	if err != nil {
 		return fmt.Errorf("read the folder of packages: %w", err)
 	}
+	admits, err := store.Reading(ctx, r.store, func(tx *store.Tx) (func(string, *craftpkg.Manifest) error, error) { return r.admits(tx), nil })
+	if err != nil {
+		return err
+	}
 	newest := map[string]string{}
 	for _, path := range paths {
-		pkg, err := craftpkg.ReadFile(path, r.trust.Load().check)
+		pkg, err := craftpkg.ReadFile(path, admits)
 		if errors.Is(err, catalog.ErrUnpinned) || errors.Is(err, catalog.ErrRevoked) {
 			r.log.Warn("a package was passed over", "error", err)
 			continue
@@ -178,10 +186,7 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 			newest[m.ID] = m.Version
 		}
 		if err := r.install(ctx, pkg, func() error {
-			return r.store.Write(ctx, func(tx *store.Tx) error {
-				r.adopt(tx, pkg, isNewest)
-				return nil
-			})
+			return r.store.Write(ctx, func(tx *store.Tx) error { return r.adopt(tx, pkg, isNewest) })
 		}); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
@@ -189,7 +194,7 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 	return nil
 }
 
-func (r *Registry) adopt(tx *store.Tx, pkg *craftpkg.Package, makeDefault bool) {
+func (r *Registry) adopt(tx *store.Tx, pkg *craftpkg.Package, makeDefault bool) error {
 	id := pkg.Manifest.ID
 	r.register(tx, access.RecordForHost, pkg)
 	if makeDefault && tx.Change(`UPDATE applications SET default_pin = $2 WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`, id, pkg.Pin) > 0 {
@@ -198,4 +203,10 @@ func (r *Registry) adopt(tx *store.Tx, pkg *craftpkg.Package, makeDefault bool) 
 	if tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT turned_off`, id).Exists() {
 		turnOn(tx, access.RecordForHost, id)
 	}
+	if tx.Query(`SELECT 1 FROM package_archives WHERE pin = $1`, pkg.Pin).Exists() {
+		return nil
+	}
+	archive, err := archiveOf(pkg)
+	storeArchive(tx, pkg.Pin, archive)
+	return err
 }

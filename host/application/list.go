@@ -85,12 +85,13 @@ func (r *Registry) complete(tx *store.Tx, a *Info, forAdmin bool) {
 		if pinned, listed := r.trust.Load().Lookup(a.ID, p.Pin); listed {
 			p.Listed, p.Development = true, pinned.Development
 		}
-		p.Revoked = r.Revoked(p.Pin)
-		manifest, _ := r.Manifest(a.ID, p.Pin) // Damage is reported below.
+		p.Revoked = RequireUnrevoked(tx, p.Pin) != nil
+		component, _ := r.component(tx, a.ID, p.Pin) // Damage is reported below.
 		if p.Default = p.Pin == a.DefaultPin; p.Default {
 			a.Development = p.Development
 		}
-		if p.Default && manifest != nil {
+		if p.Default && component != nil {
+			manifest := component.Manifest
 			a.Name, a.Documents, a.Formats = manifest.Name, manifest.Has(abi.Snapshot), manifest.Formats
 		}
 		if damage, found := r.damage.Load(p.Pin); found {

@@ -29,11 +29,14 @@ func ShippedFolders() ([]string, error) {
 func (r *Registry) obtain(ctx context.Context, id string) (*craftpkg.Package, error) {
 	trust := r.trust.Load()
 	newest, found := trust.Newest(id)
-	if !found || r.Revoked(newest.Pin) {
+	if !found {
 		return nil, problem.Unavailable("package_revoked", "the package that the catalogs offer for %s is revoked", id)
 	}
+	if err := r.MayRun(ctx, newest.Pin); err != nil {
+		return nil, err
+	}
 	if _, noAddress := trust.URLs(newest.Entry); noAddress != nil {
-		if pkg := shipped(trust.Trust, newest.Entry); pkg != nil {
+		if pkg := shipped(trust, newest.Entry); pkg != nil {
 			return pkg, nil
 		}
 	}
@@ -43,7 +46,7 @@ func (r *Registry) obtain(ctx context.Context, id string) (*craftpkg.Package, er
 			reported = time.Now()
 			r.log.Info("downloading a package", "application", id, "received", received, "total", total)
 		}
-	}}.Download(ctx, trust.Trust, newest.Entry)
+	}}.Download(ctx, trust, newest.Entry)
 	if err != nil {
 		return nil, problem.New(http.StatusBadGateway, "download_failed", "%v", err)
 	}

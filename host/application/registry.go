@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
+	"github.com/crafthost/crafthost/catalog"
 	componentsdir "github.com/crafthost/crafthost/components-dir"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/sandbox"
@@ -23,7 +24,7 @@ import (
 type Registry struct {
 	store   *store.Store
 	dir     *componentsdir.Dir
-	trust   atomic.Pointer[trusted]
+	trust   atomic.Pointer[catalog.Trust]
 	sandbox *sandbox.Sandbox
 	log     *slog.Logger
 
@@ -103,20 +104,28 @@ func (r *Registry) unload(pin string) {
 
 // Manifest returns a pin's manifest without compiling anything.
 func (r *Registry) Manifest(id, pin string) (*craftpkg.Manifest, error) {
-	if component, known := r.components.Load(pin); known {
-		return component.(*componentsdir.Component).Manifest, nil
+	component, err := r.component(nil, id, pin)
+	if err != nil {
+		return nil, err
 	}
-	component, err := r.dir.Load(id, pin)
+	return component.Manifest, nil
+}
+
+func (r *Registry) component(tx *store.Tx, id, pin string) (*componentsdir.Component, error) {
+	if component, known := r.components.Load(pin); known {
+		return component.(*componentsdir.Component), nil
+	}
+	component, err := r.ownCopy(tx, id, pin, r.dir.Load)
 	if err != nil {
 		return nil, damaged(err)
 	}
 	r.components.Store(pin, component)
-	return component.Manifest, nil
+	return component, nil
 }
 
 // verify hashes an installed package, and remembers the verdict for listings.
 func (r *Registry) verify(id, pin string) (*componentsdir.Component, error) {
-	component, err := r.dir.Verify(id, pin)
+	component, err := r.ownCopy(nil, id, pin, r.dir.Verify)
 	if err != nil {
 		r.damage.Store(pin, err)
 		return nil, damaged(err)
@@ -133,8 +142,8 @@ func damaged(err error) error {
 	return err
 }
 
-// Start verifies every installed package. It returns the work that compiles those in use, to run in the background.
-func (r *Registry) Start(ctx context.Context) (warmUp func(context.Context), err error) {
+// Start verifies every installed package. It returns the work that keeps those in use compiled, to run in the background.
+func (r *Registry) Start(ctx context.Context) (keepReady func(context.Context), err error) {
 	applications, err := store.Reading(ctx, r.store, func(tx *store.Tx) ([]Info, error) { return r.describe(tx, true), nil })
 	if err != nil {
 		return nil, err
@@ -151,13 +160,7 @@ func (r *Registry) Start(ctx context.Context) (warmUp func(context.Context), err
 			}
 		}
 	}
-	return func(ctx context.Context) {
-		for _, application := range applications {
-			if application.Mode != Closed {
-				_, _ = r.Engine(ctx, application.ID, application.DefaultPin) // The first request reports a failure.
-			}
-		}
-	}, nil
+	return func(ctx context.Context) { r.follow(ctx, r.store.Listen(packagesTopic)) }, r.archiveMissing(ctx)
 }
 
 // Default returns the pin of an application's new documents, if people may start one.

@@ -14,15 +14,8 @@ func RequireUnrevoked(tx *store.Tx, pin string) error {
 	if !tx.Query(`SELECT reason FROM revocations WHERE pin = $1`, pin).First(&revocation.Reason) {
 		return nil
 	}
-	return refuseRevoked(revocation.Err())
-}
-
-func refuseRevoked(err error) error {
-	if err == nil {
-		return nil
-	}
 	return problem.Unavailable("package_revoked", "%v; an admin can choose another with `crafthost applications default`, "+
-		"and its documents can be upgraded, or exported as .json", err)
+		"and its documents can be upgraded, or exported as .json", revocation.Err())
 }
 
 type salvaging struct{}
@@ -32,11 +25,8 @@ func Salvaging(ctx context.Context) context.Context { return context.WithValue(c
 
 // MayRun refuses a revoked pin, unless ctx is Salvaging.
 func (r *Registry) MayRun(ctx context.Context, pin string) error {
-	if err := r.trust.Load().revoked.Check(pin); err != nil && ctx.Value(salvaging{}) == nil {
-		return refuseRevoked(err)
+	if ctx.Value(salvaging{}) != nil {
+		return nil
 	}
-	return nil
+	return r.store.Read(ctx, func(tx *store.Tx) error { return RequireUnrevoked(tx, pin) })
 }
-
-// Revoked reports whether a pin is revoked.
-func (r *Registry) Revoked(pin string) bool { return r.trust.Load().revoked.Check(pin) != nil }

@@ -2,7 +2,6 @@ package application
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -79,6 +78,7 @@ func (r *Registry) Remove(ctx context.Context, caller access.Caller, pin string)
 		if err == nil {
 			tx.Exec(`DELETE FROM applications WHERE default_pin = $1`, pin)
 			tx.Exec(`DELETE FROM packages WHERE pin = $1`, pin)
+			tx.Announce(packagesTopic, "")
 			record(tx, "application.removed", audit.Detail{"application": id, "pin": pin})
 		}
 		return componentsdir.Installed{Application: id, Pin: pin}, err
@@ -86,11 +86,7 @@ func (r *Registry) Remove(ctx context.Context, caller access.Caller, pin string)
 	if err != nil {
 		return err
 	}
-	r.unload(removed.Pin)
-	if err := r.dir.Remove(removed.Application, removed.Pin); !errors.Is(err, componentsdir.ErrNotInstalled) {
-		return err
-	}
-	return nil
+	return r.discard(removed)
 }
 
 func checkUnused(tx *store.Tx, id, pin string) error {

@@ -4,6 +4,7 @@ package bundle
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,7 +28,7 @@ const policy = "sandbox allow-scripts; default-src 'none'; script-src %[1]s 'was
 type Server struct {
 	Origin Origin
 	// Read returns a verified file of a bundle, or an error that wraps fs.ErrNotExist.
-	Read func(digest, name string) ([]byte, error)
+	Read func(ctx context.Context, digest, name string) ([]byte, error)
 	Log  *slog.Logger
 }
 
@@ -56,7 +57,7 @@ func (s Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	digest, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, s.Origin.prefix()), "/")
-	content, err := s.Read(digest, name)
+	content, err := s.Read(r.Context(), digest, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		http.NotFound(w, r)
 		return

@@ -3,7 +3,6 @@ package datadir
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,7 +25,7 @@ const (
 	AdminToken   = "admin-token"
 	ServerURL    = "server-url"
 	CompiledCode = "compiled"
-	masterKey    = "master-key"
+	DatabaseURL  = "database-url"
 	lockFile     = "server.lock"
 )
 
@@ -63,12 +62,7 @@ func (d Dir) Claim() (release func() error, err error) {
 	}
 	forgetURL := func() error { return os.RemoveAll(d.Path(ServerURL)) }
 	release = func() error { return errors.Join(forgetURL(), lock.Close()) }
-	// SQLite gives its other files the permissions of this one.
-	database, err := os.OpenFile(d.Path(Database), os.O_CREATE|os.O_RDONLY, 0o600)
-	if err == nil {
-		err = errors.Join(database.Close(), forgetURL())
-	}
-	if err != nil {
+	if err := forgetURL(); err != nil {
 		return nil, errors.Join(err, release())
 	}
 	return release, nil
@@ -82,15 +76,27 @@ func (d Dir) IsServed() bool {
 	return err == nil && !free
 }
 
-// MasterKey returns the host's secret, which it makes on first use.
-func (d Dir) MasterKey() ([]byte, error) {
-	key, err := d.Read(masterKey)
-	if errors.Is(err, fs.ErrNotExist) {
-		key = rand.Text() + rand.Text()
-		err = d.Write(masterKey, key)
+// Database returns where the folder's database is: at the URL that is named, at the one that it remembers, or in its own SQLite file.
+func (d Dir) Database(named string) (location string, err error) {
+	if named == "" {
+		if location, err = d.Read(DatabaseURL); errors.Is(err, fs.ErrNotExist) {
+			return d.Path(Database), nil
+		}
+		return location, err
 	}
-	if err == nil && key == "" {
-		err = fmt.Errorf("%s is empty; put it back from a copy, or delete it to make a new one", d.Path(masterKey))
+	if !strings.HasPrefix(named, "postgres://") && !strings.HasPrefix(named, "postgresql://") {
+		return "", errors.New("--database takes a postgres:// URL; without it, the data folder holds a SQLite database")
 	}
-	return []byte(key), err
+	if _, err := os.Stat(d.Path(Database)); err == nil {
+		return "", fmt.Errorf("the data folder %s has a SQLite database; to move it to PostgreSQL, run `crafthost backup` and then `crafthost restore --database` with a new folder", d)
+	}
+	return named, nil
+}
+
+// RememberDatabase makes a URL the folder's database, so that a later command never starts an empty one in its place.
+func (d Dir) RememberDatabase(named string) error {
+	if named == "" {
+		return nil
+	}
+	return d.Write(DatabaseURL, named)
 }

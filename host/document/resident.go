@@ -74,7 +74,7 @@ func (s *Service) occupy(ctx context.Context, at lease.Visitor) (*resident, erro
 
 // catchUp reopens the document if it must. On failure it gives up the turn.
 func (s *Service) catchUp(ctx context.Context, doc *resident, at lease.Visitor) error {
-	if doc.opened != nil && doc.version >= at.Content.Version && s.applications.MayRun(ctx, doc.engine.Pin) == nil && doc.instance.Resume() {
+	if doc.opened != nil && doc.version >= at.Content.Version && !at.Content.Revoked && doc.instance.Resume() {
 		return nil
 	}
 	doc.replace(nil)

@@ -37,7 +37,7 @@ func (s *Service) RenderShared(ctx context.Context, visit lease.Visit) (View, er
 
 // drawShared keeps its drawing, which every reader asks for and every picture is checked against.
 func (s *Service) drawShared(ctx context.Context, at lease.Visitor, revision history.Revision) (View, error) {
-	if html := s.drawings.find(at.PageID, revision.Version); html != nil {
+	if html := s.drawings.find(at.PageID, revision.Version); html != nil && !at.Content.Revoked {
 		return View{Version: lease.Number(revision.Version), HTML: string(html)}, nil
 	}
 	drawn, err := s.draw(ctx, at, revision, render)

@@ -4,7 +4,6 @@ package hosttest
 
 import (
 	"context"
-	"database/sql"
 	"log/slog"
 	"net"
 	"os"
@@ -20,6 +19,7 @@ import (
 	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/server"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/storetest"
 )
 
 // compiledCode is the cache that all of a test binary's hosts share.
@@ -32,6 +32,7 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(compiledCode)
+	defer storetest.Stop()
 	m.Run()
 }
 
@@ -85,6 +86,9 @@ func New(t testing.TB, trusted ...*craftpkg.Package) *Host {
 		Log: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError})),
 	}
 	h.Config.Sandbox.CacheDir = compiledCode
+	if storetest.OnPostgres() {
+		h.Config.Database = storetest.Database(t)
+	}
 	t.Cleanup(h.Stop)
 	return h
 }
@@ -152,12 +156,9 @@ func (h *Host) Stranger() *Person { return &Person{host: h, t: h.t} }
 // Tamper changes the database behind the host's back, and fails the test if that changed nothing.
 func (h *Host) Tamper(statement string, args ...any) {
 	h.t.Helper()
-	db, err := sql.Open("sqlite", "file:"+h.Config.Data.Path(datadir.Database)+"?_busy_timeout=10000")
+	changed, err := store.Writing(context.Background(), h.Store, func(tx *store.Tx) (int64, error) { return tx.Change(statement, args...), nil })
 	pkgtest.Expect(h.t, err)
-	defer db.Close()
-	result, err := db.Exec(statement, args...)
-	pkgtest.Expect(h.t, err)
-	if changed, _ := result.RowsAffected(); changed == 0 {
+	if changed == 0 {
 		h.t.Fatalf("%s changed nothing", statement)
 	}
 }

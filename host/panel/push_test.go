@@ -98,7 +98,7 @@ func TestRateLimits(t *testing.T) {
 func (s *site) checkAccounts() {
 	s.t.Helper()
 	charged := s.Count(`SELECT SUM(used_bytes) FROM workspaces`)
-	held := s.Count(`SELECT (SELECT COALESCE(SUM(LENGTH(CAST(payload || html AS BLOB))), 0) FROM panel_payloads) + (SELECT SUM(size) FROM page_versions)`)
+	held := s.Count(`SELECT (SELECT COALESCE(SUM(OCTET_LENGTH(payload || html)), 0) FROM panel_payloads) + (SELECT SUM(size) FROM page_versions)`)
 	if charged != held {
 		s.t.Fatalf("%d bytes are charged, and %d are held", charged, held)
 	}

@@ -12,13 +12,19 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// found creates the first workspace and its owner, on the first run only.
+var errFounded = errors.New("the first workspace exists")
+
+// found creates the first workspace and its owner, on the first run of the first host only.
 func (h *Host) found(email string) error {
-	empty, err := store.Reading(h.running, h.Store, func(tx *store.Tx) (bool, error) { return access.IsEmpty(tx), nil })
-	if err != nil || !empty {
-		return err
+	keys, err := issueOwnerKeys(h.running, h.Store, h.data, email, func(tx *store.Tx, email, token string) (access.OwnerKeys, error) {
+		if !access.IsEmpty(tx) {
+			return access.OwnerKeys{}, errFounded
+		}
+		return access.Found(tx, email, token)
+	})
+	if errors.Is(err, errFounded) {
+		return nil
 	}
-	keys, err := issueOwnerKeys(h.running, h.Store, h.data, email, access.Found)
 	h.Founder = &keys
 	return err
 }
@@ -26,10 +32,14 @@ func (h *Host) found(email string) error {
 // RecoverOwner gives an owner a new admin-token and a link to choose a password.
 // It opens the database itself, so it works whether or not a server is running.
 func RecoverOwner(ctx context.Context, data datadir.Dir, email string) (keys access.OwnerKeys, err error) {
-	if _, err := os.Stat(data.Path(datadir.Database)); err != nil {
+	location, err := data.Database("")
+	if err == nil && !store.IsPostgres(location) {
+		_, err = os.Stat(location)
+	}
+	if err != nil {
 		return keys, fmt.Errorf("%s is not a host's data folder: %w", data, err)
 	}
-	s, err := store.Open(data.Path(datadir.Database), clock.System{})
+	s, err := store.Open(location, clock.System{})
 	if err != nil {
 		return keys, err
 	}

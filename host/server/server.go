@@ -38,8 +38,10 @@ const shutdownGrace = 20 * time.Second
 
 // Config is what an operator chooses.
 type Config struct {
-	Data  datadir.Dir
-	Trust *catalog.Trust
+	Data datadir.Dir
+	// Database is a PostgreSQL URL, which the data folder then remembers.
+	Database string
+	Trust    *catalog.Trust
 	// Packages is a folder whose pinned packages are installed at the start.
 	Packages     string
 	OwnerEmail   string
@@ -85,10 +87,17 @@ func (h *Host) assemble(config Config) error {
 		return err
 	}
 	h.closers = append(h.closers, release)
-	if h.Store, err = store.Open(h.data.Path(datadir.Database), cmp.Or[clock.Clock](config.Clock, clock.System{})); err != nil {
+	location, err := h.data.Database(config.Database)
+	if err != nil {
+		return err
+	}
+	if h.Store, err = store.Open(location, cmp.Or[clock.Clock](config.Clock, clock.System{})); err != nil {
 		return err
 	}
 	h.closers = append(h.closers, h.Store.Close)
+	if err := h.data.RememberDatabase(config.Database); err != nil {
+		return err
+	}
 	config.Sandbox.CacheDir, config.Sandbox.Log = cmp.Or(config.Sandbox.CacheDir, h.data.Path(datadir.CompiledCode)), config.Log
 	if h.Sandbox, err = sandbox.New(config.Sandbox); err != nil {
 		return err
@@ -103,7 +112,7 @@ func (h *Host) assemble(config Config) error {
 	h.EditorOrigin = config.EditorOrigin
 	h.Documents = document.NewService(h.Store, h.Applications, h.EditorOrigin.URL, h.Log)
 	h.Streams = &events.Streams{Store: h.Store, Leases: h.Leases, Heartbeat: cmp.Or(config.Heartbeat, events.Heartbeat), Stopping: h.running.Done()}
-	masterKey, err := h.data.MasterKey()
+	masterKey, err := h.masterKey()
 	if err == nil {
 		h.DraftKeys, err = draftkey.New(masterKey)
 	}
@@ -128,11 +137,11 @@ func (h *Host) start(config Config) error {
 			return err
 		}
 	}
-	warmUp, err := h.Applications.Start(h.running)
+	keepReady, err := h.Applications.Start(h.running)
 	if err != nil {
 		return err
 	}
-	h.background.Go(func() { warmUp(h.running) })
+	h.background.Go(func() { keepReady(h.running) })
 	h.background.Go(h.tidyRegularly)
 	if len(config.Trust.Files()) > 0 {
 		h.background.Go(func() { h.watchCatalogs(config.Trust) })

@@ -121,7 +121,7 @@ func explain(err error) error {
 	case isDiskFull(err):
 		told = problem.New(http.StatusInsufficientStorage, "disk_full", "the server's disk is full, so nothing was saved")
 	case errors.Is(err, ErrOutcomeUnknown):
-		told = problem.Unavailable("outcome_unknown", "the database failed during the commit, so this may or may not be saved; repeat it with the same attempt id, or read before you repeat it")
+		return err
 	case errors.Is(err, errUnreachable) || errors.Is(err, errNoTurn):
 		told = problem.Unavailable("database_unavailable", "the database is not answering, so nothing was changed").With(problem.RetryAfter, 1)
 	default:
