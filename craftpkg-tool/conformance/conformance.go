@@ -71,7 +71,7 @@ func Run(pkg *craftpkg.Package, options Options) (*Report, error) {
 	}
 	options.Commands = cmp.Or(options.Commands, DefaultCommands)
 	s := &suite{options: options, report: &Report{Application: manifest.ID, Version: manifest.Version, Seed: options.Seed}}
-	box, err := sandbox.New(sandbox.Config{CacheDir: options.CacheDir, Log: slog.New(slog.NewJSONHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelWarn}))})
+	box, err := sandbox.New(sandbox.Config{CacheDir: options.CacheDir, LogOutput: true, Log: slog.New(slog.NewJSONHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelWarn}))})
 	if err != nil {
 		return nil, err
 	}

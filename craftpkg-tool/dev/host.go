@@ -86,7 +86,9 @@ func (h *host) reopen(pkg *craftpkg.Package) error {
 	if err := errors.Join(err, h.stop()); err != nil {
 		return err
 	}
-	if h.Host, err = server.Open(server.Config{Data: h.data(), Trust: trust, Log: slog.New(guestLog{out: h.out})}); err != nil {
+	config := server.Config{Data: h.data(), Trust: trust, Log: slog.New(guestLog{out: h.out})}
+	config.Sandbox.LogOutput = true
+	if h.Host, err = server.Open(config); err != nil {
 		return err
 	}
 	h.stop = h.Close

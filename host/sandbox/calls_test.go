@@ -82,7 +82,7 @@ func misbehave(doc *sandbox.Instance, how string) error {
 
 func TestGoGuestFailsAlone(t *testing.T) {
 	var log bytes.Buffer
-	_, engine := loadNotes(t, sandbox.Config{CallTimeout: time.Second, InstanceMemory: 64 << 20, Log: slog.New(slog.NewTextHandler(&log, nil))})
+	_, engine := loadNotes(t, sandbox.Config{CallTimeout: time.Second, InstanceMemory: 64 << 20, LogOutput: true, Log: slog.New(slog.NewTextHandler(&log, nil))})
 	bystander := openNotes(engine, oneNote)
 	for how, want := range map[string]sandbox.Fault{
 		"loop":   {Kind: sandbox.FaultTimeout, Message: "time limit of 1s"},

@@ -20,6 +20,7 @@ type Engine struct {
 	limits   limits
 	log      *slog.Logger
 	logRate  *rate.Limiter
+	tally    *tally
 
 	program       program
 	image         *memory.Image
@@ -50,6 +51,7 @@ func (s *Sandbox) Load(manifest *craftpkg.Manifest, binary []byte) (*Engine, err
 		limits:        s.config.limitsFor(manifest.Budgets),
 		log:           log,
 		logRate:       rate.NewLimiter(logsPerSecond, logBurst),
+		tally:         s.tallyOf(manifest.ID),
 		program:       compiled,
 		image:         image,
 		initialMemory: module.InitialMemory,

@@ -23,7 +23,7 @@ func TestExtismTransfer(t *testing.T) {
 
 func TestExtismVariablesBelongToOneInstance(t *testing.T) {
 	var log bytes.Buffer
-	box := newSandbox(t, sandbox.Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	box := newSandbox(t, sandbox.Config{LogOutput: true, Log: slog.New(slog.NewTextHandler(&log, nil))})
 	engine := must(box.Load(manifestOf(abi.TransferExtism, abi.Render), assemble("variables.wat")))
 	first, second := must(engine.Instance(sandbox.Live)), must(engine.Instance(sandbox.Live))
 	for _, instance := range []*sandbox.Instance{first, second} {

@@ -33,3 +33,11 @@ func faultf(kind FaultKind, format string, args ...any) *Fault {
 }
 
 func closedFault() *Fault { return faultf(FaultClosed, "has been closed") }
+
+// detailedFault reads as the runtime's own error, and holds the Fault that stands for it.
+type detailedFault struct {
+	error
+	fault *Fault
+}
+
+func (d detailedFault) Unwrap() error { return d.fault }

@@ -35,6 +35,7 @@ type Instance struct {
 
 	running sync.Mutex // keeps the memory mapped while the guest runs
 	process process    // nil once closed
+	closed  bool
 
 	// The budget's mutex guards these.
 	parking *list.Element
@@ -45,7 +46,9 @@ func (e *Engine) start(purpose Purpose, evicts bool) (*Instance, error) {
 	i := &Instance{engine: e, purpose: purpose}
 	i.guest.budget, i.guest.memoryLimit, i.guest.evicts = &e.sandbox.budget, e.limits.memory, evicts
 	i.context = context.WithValue(context.Background(), guestKey{}, &i.guest)
+	e.tally.hold(1, 0)
 	if !e.instances.add(i) {
+		i.Close()
 		return nil, closedFault()
 	}
 	_, err := i.run("start", callState{timeout: e.limits.call}, func() (status uint32, err error) {
@@ -83,6 +86,11 @@ func (i *Instance) Close() {
 	i.guest.stopped.Store(true)
 	i.running.Lock()
 	defer i.running.Unlock()
+	if i.closed {
+		return
+	}
+	i.closed = true
+	i.engine.tally.hold(-1, -i.guest.memoryUsed)
 	var err error
 	if i.process != nil {
 		err = i.process.Close(context.Background())
@@ -106,17 +114,21 @@ func (i *Instance) run(name string, call callState, enter func() (status uint32,
 	}
 	call.started = time.Now()
 	i.guest.call = call
+	memoryBefore := i.guest.memoryUsed
 	status, err := enter()
+	i.engine.tally.call(time.Since(call.started), i.guest.memoryUsed-memoryBefore)
 	call, i.guest.call = i.guest.call, callState{}
 	i.running.Unlock()
 	if err == nil && status != 0 {
 		err = faultf(FaultTrap, "failed with status %d", status)
 	}
-	i.engine.report(name, &call.log, err)
 	if err != nil {
+		fault := faultOf(err)
+		i.engine.report(name, &call.log, detailedFault{err, fault})
 		i.Close()
-		return nil, faultOf(err)
+		return nil, fault
 	}
+	i.engine.report(name, &call.log, nil)
 	return call.reply, nil
 }
 

@@ -1,5 +1,7 @@
 package sandbox
 
+import "errors"
+
 const (
 	// maxLogBytes is the most that a guest may print in one call.
 	maxLogBytes = 1 << 20
@@ -23,19 +25,26 @@ func (l *guestLog) write(text []byte) {
 	}
 }
 
-// report logs a call's output and the cause of its failure, if it has either.
+// report counts and logs a call's failure, and logs its output if that is wanted.
+// A cause that holds no Fault is what was wrong with a reply.
 func (e *Engine) report(export string, output *guestLog, cause error) {
-	if output.written == 0 && cause == nil || !e.logRate.Allow() {
-		return
-	}
-	log := e.log.With("call", export)
-	if output.written > 0 {
-		log = log.With("output", string(output.kept), "output_bytes", output.written)
-	}
+	detailed := e.sandbox.config.LogOutput
 	if cause == nil {
-		log.Info("the application printed")
+		if detailed && output.written > 0 && e.logRate.Allow() {
+			e.log.Info("the application printed", "call", export, "output", string(output.kept), "output_bytes", output.written)
+		}
 		return
 	}
-	text := cause.Error()
-	log.Warn("the application failed", "cause", text[:min(len(text), keptLogBytes)])
+	kind := FaultMalformed
+	if fault, ok := errors.AsType[*Fault](cause); ok {
+		kind = fault.Kind
+	}
+	if e.tally.fault(kind); !e.logRate.Allow() {
+		return
+	}
+	log := e.log.With("call", export, "fault", kind, "output_bytes", output.written)
+	if text := cause.Error(); detailed {
+		log = log.With("output", string(output.kept), "cause", text[:min(len(text), keptLogBytes)])
+	}
+	log.Warn("the application failed")
 }

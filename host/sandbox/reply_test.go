@@ -18,7 +18,7 @@ func frame(header, body string, attachments ...[]byte) []byte {
 }
 
 func newParrot(t *testing.T, log *bytes.Buffer) *sandbox.Instance {
-	box := newSandbox(t, sandbox.Config{Log: slog.New(slog.NewTextHandler(log, nil))})
+	box := newSandbox(t, sandbox.Config{LogOutput: true, Log: slog.New(slog.NewTextHandler(log, nil))})
 	manifest := manifestOf(abi.TransferStdio, abi.Open, abi.Apply, abi.Query, abi.Import)
 	return must(must(box.Load(manifest, assemble("parrot.wat"))).Instance(sandbox.Live))
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
@@ -37,8 +38,10 @@ type Config struct {
 	CallTimeout, BulkTimeout time.Duration
 	// Warm is how many started instances each engine keeps ready.
 	Warm int
-	// Log receives what guests print, and the details of their faults. Nil discards them.
+	// Log receives guests' faults. Nil discards them.
 	Log *slog.Logger
+	// LogOutput adds what guests print and the details of their faults, which can quote a document.
+	LogOutput bool
 }
 
 // Sandbox runs engines under one memory budget. It is safe for concurrent use.
@@ -46,6 +49,7 @@ type Sandbox struct {
 	config  Config
 	budget  budget
 	engines registry[*Engine]
+	tallies sync.Map // of *tally, by application
 }
 
 // New returns a sandbox with no engines.

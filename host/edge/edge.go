@@ -1,0 +1,111 @@
+// Package edge knows how requests reach a host: over its own TLS, or through proxies that it has been told to believe.
+package edge
+
+import (
+	"errors"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Front is what stands between a host and its callers. The zero Front believes no header.
+type Front struct {
+	// PublicURL is the origin that people use. When it is empty, a link names the host as its request did.
+	PublicURL string
+	Proxies   []netip.Prefix
+}
+
+// ParsePublicURL reads an origin.
+func ParsePublicURL(address string) (string, error) {
+	address = strings.ToLower(strings.TrimSuffix(address, "/"))
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || address != parsed.Scheme+"://"+parsed.Host {
+		return "", errors.New("it must be a scheme and a host alone, such as https://docs.example.com")
+	}
+	// A browser leaves the usual port out of Host.
+	return strings.TrimSuffix(address, map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]), nil
+}
+
+// ParseProxy reads an address or a network.
+func ParseProxy(text string) (netip.Prefix, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen()), nil
+	}
+	network, err := netip.ParsePrefix(text)
+	if err != nil {
+		return network, errors.New("it must be one address or network, such as 127.0.0.1 or 10.0.0.0/8")
+	}
+	if network.Bits() == 0 {
+		return network, errors.New("it would let anyone claim any address; name only the proxies' network")
+	}
+	return network.Masked(), nil
+}
+
+// Sender is where a request came from.
+type Sender struct {
+	address netip.Addr
+	// Secure says that the request left its sender over HTTPS.
+	Secure bool
+	// Disbelieved says that it claims to be forwarded, by a peer that is not a trusted proxy.
+	Disbelieved bool
+}
+
+// Key names the sender in rate limits. An IPv6 network counts as one sender.
+func (s Sender) Key() string {
+	if s.address.Is6() {
+		return netip.PrefixFrom(s.address, 64).Masked().String()
+	}
+	return s.address.String()
+}
+
+// SenderOf follows X-Forwarded-For from its end for as long as a trusted proxy speaks, so what a client wrote there never counts.
+func (f Front) SenderOf(r *http.Request) Sender {
+	publicHost, publicIsSecure := strings.CutPrefix(f.PublicURL, "https://")
+	sender := Sender{address: parseHop(r.RemoteAddr), Secure: r.TLS != nil || publicIsSecure && strings.EqualFold(r.Host, publicHost)}
+	addresses, schemes := r.Header["X-Forwarded-For"], r.Header["X-Forwarded-Proto"]
+	if !f.trusts(sender.address) {
+		sender.Disbelieved = len(addresses)+len(schemes) > 0
+		return sender
+	}
+	if len(schemes) > 0 {
+		first, _, _ := strings.Cut(schemes[0], ",")
+		sender.Secure = sender.Secure || strings.EqualFold(strings.TrimSpace(first), "https")
+	}
+	for _, hop := range slices.Backward(strings.Split(strings.Join(addresses, ","), ",")) {
+		address := parseHop(strings.TrimSpace(hop))
+		if !address.IsValid() {
+			break
+		}
+		if sender.address = address; !f.trusts(address) {
+			break
+		}
+	}
+	return sender
+}
+
+// parseHop reads an address with or without a port.
+func parseHop(text string) netip.Addr {
+	withPort, err := netip.ParseAddrPort(text)
+	address := withPort.Addr()
+	if err != nil {
+		address, _ = netip.ParseAddr(text)
+	}
+	return address.Unmap().WithZone("")
+}
+
+func (f Front) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(f.Proxies, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+// Origin returns what a link in the answer to a request starts with.
+func (f Front) Origin(r *http.Request, sender Sender) string {
+	switch {
+	case f.PublicURL != "":
+		return f.PublicURL
+	case sender.Secure:
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
