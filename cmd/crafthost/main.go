@@ -49,11 +49,16 @@ func (c *cli) root() *cobra.Command {
 		Use:   "crafthost",
 		Short: "A document host whose applications are pinned WebAssembly packages",
 		Long: "A document host whose applications are pinned WebAssembly packages.\n\n" +
-			"Commands find their server by CRAFTHOST_SERVER and CRAFTHOST_TOKEN or, on its own machine, by --data.\n" +
+			"Commands find their server by CRAFTHOST_SERVER and CRAFTHOST_TOKEN or, on its own machine, by --data or CRAFTHOST_DATA.\n" +
 			"They exit 5 on a conflict, and 1 on any other failure.",
 		Example:       "  crafthost serve --packages dist &\n  crafthost doc create budget --app sheet --from budget.csv",
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			if c.data == "" && c.server == "" {
+				c.data = os.Getenv("CRAFTHOST_DATA")
+			}
+		},
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version

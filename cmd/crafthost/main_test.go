@@ -95,8 +95,8 @@ func eachCommand(command *cobra.Command, visit func(*cobra.Command)) {
 }
 
 // These need no command: the first is another address for acquire, the next two are for producers that cannot run one,
-// and the last is for browsers, since the command line reads YAML itself.
-var withoutCommand = []string{api.TakeLease.ID, api.PushByWebhook.ID, api.PushForRun.ID, api.ParseDefinition.ID}
+// and the last two are for browsers, since the command line reads YAML itself and signs in only by password.
+var withoutCommand = []string{api.TakeLease.ID, api.PushByWebhook.ID, api.PushForRun.ID, api.ParseDefinition.ID, api.SignInMethods.ID}
 
 func TestEveryRouteHasACommand(t *testing.T) {
 	called := slices.Clone(withoutCommand)

@@ -55,6 +55,7 @@ func EraseUser(tx *store.Tx, caller Caller, user string) error {
 		return problem.Conflict("member_elsewhere", "%.80s belongs to another workspace; remove them there first", user)
 	}
 	revokeCredentials(tx, `user_id = $1`, userID)
+	forgetIdentities(tx, userID)
 	tx.Exec(`DELETE FROM sessions WHERE user_id = $1`, userID)
 	tx.Exec(`UPDATE users SET email = NULL, name = 'Erased person', password_hash = '' WHERE id = $1`, userID)
 	admin.Record(tx, "member.erased", audit.Detail{"user_id": userID})

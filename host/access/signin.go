@@ -24,9 +24,11 @@ var (
 
 // Door is where people prove who they are without a credential.
 type Door struct {
-	store     *store.Store
-	byAccount *throttle
-	byAddress *throttle
+	// PasswordsOff leaves an identity provider as the only way to sign in.
+	PasswordsOff bool
+	store        *store.Store
+	byAccount    *throttle
+	byAddress    *throttle
 }
 
 // NewDoor returns a Door that allows 5 tries at an account and then one a minute,
@@ -56,6 +58,9 @@ func (d *Door) SignIn(ctx context.Context, address, email, password string) (Sig
 }
 
 func (d *Door) prove(ctx context.Context, address, email, password string) (userID, stored string, err error) {
+	if d.PasswordsOff {
+		return "", "", errPasswordsOff
+	}
 	account := HashSecret(email)
 	if err := d.spendTry(address, account); err != nil {
 		return "", "", err
@@ -85,6 +90,9 @@ func (d *Door) spendTry(address, account string) error {
 
 // Redeem spends an invitation or reset link: it sets the password and signs the person in.
 func (d *Door) Redeem(ctx context.Context, address, code, password string) (SignIn, error) {
+	if d.PasswordsOff {
+		return SignIn{}, errPasswordsOff
+	}
 	if err := d.byAddress.spend(address, d.store.Now()); err != nil {
 		return SignIn{}, err
 	}
@@ -147,6 +155,7 @@ func SignOut(tx *store.Tx, caller Caller) error {
 }
 
 // ResetPassword returns the code of a link with which a member chooses a new password.
+// It also frees their account to be bound to an identity again.
 func ResetPassword(tx *store.Tx, caller Caller, user string) (linkCode string, err error) {
 	admin, member, err := manageMember(tx, caller, user)
 	if err != nil {
@@ -155,6 +164,7 @@ func ResetPassword(tx *store.Tx, caller Caller, user string) (linkCode string, e
 	if !admin.governs(tx, member.ID) {
 		return "", problem.Forbidden("the account of %s reaches further than this credential does, so it cannot reset their password", member.Email)
 	}
+	forgetIdentities(tx, member.ID)
 	admin.Record(tx, "member.reset_issued", audit.Detail{"user_id": member.ID})
 	return issueLink(tx, member.ID, resetLifetime), nil
 }
@@ -196,7 +206,6 @@ func startSignIn(tx *store.Tx, userID, action string) (SignIn, error) {
 }
 
 // Screen refuses a credential that is not live.
-func (d *Door) Screen(ctx context.Context, caller Caller) error {
-	_, err := store.Reading(ctx, d.store, func(tx *store.Tx) (Account, error) { return Identify(tx, caller) })
-	return err
+func (d *Door) Screen(ctx context.Context, caller Caller) (Account, error) {
+	return store.Reading(ctx, d.store, func(tx *store.Tx) (Account, error) { return Identify(tx, caller) })
 }

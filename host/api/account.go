@@ -104,7 +104,7 @@ func (c *call) self() (Self, error) {
 }
 
 func (c *call) setCookie(secret string, expires time.Time) {
-	http.SetCookie(c.writer, SignInCookie(secret, expires, c.isSecure()))
+	http.SetCookie(c.writer, SignInCookie(secret, expires, c.writer.sender.Secure))
 }
 
 // SignInCookie confines a sign-in to the API, so that it never travels with a request for an editor.

@@ -1,9 +1,12 @@
 package api
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/agent"
 	"github.com/crafthost/crafthost/host/api/route"
@@ -101,7 +104,24 @@ func settingAgents(enabled bool) func(*call, route.None) (route.None, error) {
 	return doing(func(tx *store.Tx, c *call, _ route.None) error { return access.EnableAgents(tx, c.caller, enabled) })
 }
 
-// refuseAgent answers an MCP request that never reached a tool.
-func (s *Services) refuseAgent(w http.ResponseWriter, r *http.Request, err error) {
-	(&call{Services: s, Context: r.Context(), writer: w, request: r, spec: &route.Spec{ID: "mcp"}}).reply(nil, err)
+// mcp hands a request to the agents' own server, which checks its credential. A large body is read here, to be refused in the usual way.
+func (s *Services) mcp() endpoint {
+	spec := &route.Spec{ID: "mcp", Public: true}
+	server := s.Agents.Handler(func(w http.ResponseWriter, r *http.Request, err error) { s.newCall(w, r, spec).reply(nil, err) })
+	return endpoint{spec, func(c *call) (any, error) {
+		if c.isLarge() {
+			secret, _ := secretOf(c.request)
+			if _, err := c.Door.Screen(c, access.NewAgentCaller(secret)); err != nil {
+				return nil, err
+			}
+			content, err := route.ReadAll(http.MaxBytesReader(nil, c.request.Body, abi.MaxBatchBytes))
+			if err != nil {
+				return nil, err
+			}
+			c.request.Body = io.NopCloser(bytes.NewReader(content))
+		}
+		c.streaming = true
+		server.ServeHTTP(c.writer, c.request)
+		return nil, nil
+	}}
 }

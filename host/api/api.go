@@ -6,8 +6,11 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/gorilla/mux"
+	"golang.org/x/time/rate"
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/agent"
@@ -16,8 +19,12 @@ import (
 	"github.com/crafthost/crafthost/host/bundle"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/draftkey"
+	"github.com/crafthost/crafthost/host/edge"
 	"github.com/crafthost/crafthost/host/events"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/limit"
+	"github.com/crafthost/crafthost/host/metrics"
+	"github.com/crafthost/crafthost/host/oidc"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/routine"
@@ -38,7 +45,15 @@ type Services struct {
 	DraftKeys    *draftkey.Sealer
 	Streams      *events.Streams
 	EditorOrigin bundle.Origin
-	Log          *slog.Logger
+	Front        edge.Front
+	Limits       *limit.Limits
+	Metrics      *metrics.Set
+	// OIDC is nil when there is no identity provider.
+	OIDC *oidc.Provider
+	Log  *slog.Logger
+	// Leaving fails the readiness check.
+	Leaving atomic.Bool
+	outages rate.Sometimes
 }
 
 // endpoint is a route with its handler.
@@ -90,6 +105,7 @@ func init() {
 
 // Handler returns the host's whole HTTP interface.
 func (s *Services) Handler() http.Handler {
+	s.outages.Interval = 10 * time.Second
 	router := mux.NewRouter().SkipClean(true)
 	// The router tries each route in turn.
 	for _, frequent := range []bool{true, false} {
@@ -99,28 +115,33 @@ func (s *Services) Handler() http.Handler {
 			}
 		}
 	}
-	router.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) {
-		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
-	}).Methods(http.MethodGet, http.MethodHead)
-	router.Handle(agent.Path, s.Agents.Handler(s.refuseAgent))
+	router.Handle(agent.Path, s.serve(s.mcp()))
+	s.mountOIDC(router)
 	web.Mount(router, s.EditorOrigin)
-	router.NotFoundHandler = s.refuse(problem.NotFound("there is no such route; GET %s/openapi.json lists them", route.Prefix))
-	router.MethodNotAllowedHandler = s.refuse(problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take that method"))
+	router.NotFoundHandler = s.missing(problem.NotFound("there is no such route; GET %s/openapi.json lists them", route.Prefix))
+	router.MethodNotAllowedHandler = s.missing(problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take that method"))
 
 	crossOrigin := http.NewCrossOriginProtection()
 	crossOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		writeProblem(w, problem.New(http.StatusForbidden, "csrf", "a page of another origin may not send this request"), false)
+		refuse(w, problem.New(http.StatusForbidden, "csrf", "a page of another origin may not send this request"))
 	}))
-	return bundle.Server{Origin: s.EditorOrigin, Read: s.Applications.ReadEditor, Log: s.Log}.Before(crossOrigin.Handler(router))
+	return s.admit(bundle.Server{Origin: s.EditorOrigin, Read: s.Applications.ReadEditor, Log: s.Log}.Before(crossOrigin.Handler(router)))
 }
 
-func (s *Services) refuse(refusal error) http.Handler {
-	return s.serve(endpoint{&route.Spec{}, func(*call) (any, error) { return nil, refusal }})
+// refuse answers, without reading it, a request that reaches no route.
+func refuse(w http.ResponseWriter, refusal error) {
+	w.(*exchange).route = "none"
+	writeProblem(w, problem.Of(refusal), false)
+}
+
+// missing tells only those with a credential that a route does not exist.
+func (s *Services) missing(refusal error) http.Handler {
+	return s.serve(endpoint{&route.Spec{ID: "none"}, func(*call) (any, error) { return nil, refusal }})
 }
 
 func (s *Services) serve(e endpoint) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := &call{Services: s, Context: r.Context(), writer: w, request: r, spec: e.Spec, path: mux.Vars(r), status: e.Status}
+		c := s.newCall(w, r, e.Spec)
 		if e.Admitted {
 			c.requireAdmission()
 		}
@@ -129,4 +150,10 @@ func (s *Services) serve(e endpoint) http.Handler {
 		}
 		c.reply(c.authenticated(e.handle))
 	})
+}
+
+func (s *Services) newCall(w http.ResponseWriter, r *http.Request, spec *route.Spec) *call {
+	c := &call{Services: s, Context: r.Context(), writer: w.(*exchange), request: r, spec: spec, path: mux.Vars(r), status: spec.Status}
+	c.writer.route = spec.ID
+	return c
 }

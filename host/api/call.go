@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/subtle"
-	"net"
 	"net/http"
-	"net/netip"
 	"strings"
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/limit"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -20,7 +19,7 @@ import (
 type call struct {
 	*Services
 	context.Context
-	writer    http.ResponseWriter
+	writer    *exchange
 	request   *http.Request
 	spec      *route.Spec
 	path      map[string]string
@@ -29,6 +28,7 @@ type call struct {
 	// csrfToken is set when the credential is a cookie.
 	csrfToken string
 	status    int
+	// streaming is set once the handler has begun the answer itself.
 	streaming bool
 }
 
@@ -46,23 +46,26 @@ func (c *call) requireAdmission() {
 	c.admission = cmp.Or(c.request.Header.Get(route.AdmissionHeader), "missing")
 }
 
-const smallBody = 64 << 10
-
 // authenticated turns a stranger away before the body is read. Each service checks the credential again in its own
 // transaction, so a small request on a frequent route is screened only if it fails, to give a stranger the same answer.
 func (c *call) authenticated(handle func(*call) (any, error)) (out any, err error) {
 	if c.spec.Public {
-		return handle(c)
+		return c.metered(handle)
 	}
 	c.readCredential()
-	if length := c.request.ContentLength; !c.spec.Frequent || length < 0 || length > smallBody {
-		if err := c.Door.Screen(c, c.caller); err != nil {
+	if !c.spec.Frequent || c.isLarge() {
+		account, err := c.Door.Screen(c, c.caller)
+		if err == nil && c.spec.Streams() {
+			err = c.writer.becomeStream(c.Limits.Streams, account.UserID)
+		}
+		if err != nil {
 			return nil, err
 		}
 	} else {
 		defer func() {
 			if err != nil {
-				err = cmp.Or(c.Door.Screen(c, c.caller), err)
+				_, unknown := c.Door.Screen(c, c.caller)
+				err = cmp.Or(unknown, err)
 			}
 		}()
 	}
@@ -70,43 +73,57 @@ func (c *call) authenticated(handle func(*call) (any, error)) (out any, err erro
 		subtle.ConstantTimeCompare([]byte(c.request.Header.Get(route.CSRFHeader)), []byte(c.csrfToken)) != 1 {
 		return nil, problem.New(http.StatusForbidden, "csrf", "a request that a cookie signs in needs the sign-in's csrf_token as %s", route.CSRFHeader)
 	}
-	return handle(c)
+	return c.metered(handle)
 }
 
-// readCredential takes a bearer token before a cookie.
+func (c *call) isLarge() bool {
+	return c.request.ContentLength < 0 || c.request.ContentLength > limit.Step
+}
+
+// metered charges a large body to the host's limit: all at once if a known caller has announced it, and otherwise as it arrives.
+func (c *call) metered(handle func(*call) (any, error)) (any, error) {
+	if !c.isLarge() {
+		return handle(c)
+	}
+	if length := c.request.ContentLength; !c.spec.Public && length <= c.spec.Limit {
+		if err := c.writer.bytes.Grow(length); err != nil {
+			return nil, err
+		}
+	}
+	body := &limit.Body{ReadCloser: c.request.Body, Writer: &c.writer.Writer, Claim: &c.writer.bytes}
+	c.request = c.request.WithContext(c.Context)
+	c.request.Body = body
+	out, err := handle(c)
+	return out, cmp.Or(body.Refusal, err)
+}
+
 func (c *call) readCredential() {
-	var secret string
-	if scheme, token, _ := strings.Cut(c.request.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		secret = strings.TrimSpace(token)
-	} else if cookie, err := c.request.Cookie(route.Cookie); err == nil {
-		secret, c.csrfToken = cookie.Value, csrfTokenOf(cookie.Value)
+	secret, inCookie := secretOf(c.request)
+	if inCookie {
+		c.csrfToken = csrfTokenOf(secret)
 	}
 	c.caller = access.NewCaller(secret, c.request.URL.Query().Get(route.WorkspaceParameter))
+}
+
+// secretOf takes a bearer token before a cookie.
+func secretOf(r *http.Request) (secret string, inCookie bool) {
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token), false
+	}
+	if cookie, err := r.Cookie(route.Cookie); err == nil {
+		return cookie.Value, true
+	}
+	return "", false
 }
 
 // csrfTokenOf derives a value that only the holder of the cookie, or a page that the host has told, can know.
 func csrfTokenOf(secret string) string { return access.HashSecret("csrf " + secret) }
 
-// address is the sender, for rate limits. An IPv6 network counts as one sender.
-func (c *call) address() string {
-	host, _, _ := net.SplitHostPort(c.request.RemoteAddr)
-	if ip, err := netip.ParseAddr(host); err == nil && ip.Unmap().Is6() {
-		return netip.PrefixFrom(ip.WithZone(""), 64).Masked().String()
-	}
-	return host
-}
+// address is the sender, for rate limits.
+func (c *call) address() string { return c.writer.sender.Key() }
 
-func (c *call) isSecure() bool {
-	return c.request.TLS != nil || c.request.Header.Get("X-Forwarded-Proto") == "https"
-}
-
-// origin is the address by which the caller reached the host. It goes only into that caller's own answer.
-func (c *call) origin() string {
-	if c.isSecure() {
-		return "https://" + c.request.Host
-	}
-	return "http://" + c.request.Host
-}
+// origin starts a link in this caller's own answer.
+func (c *call) origin() string { return c.Front.Origin(c.request, c.writer.sender) }
 
 // reading makes a handler of work that only reads.
 func reading[In, Out any](work func(*store.Tx, *call, In) (Out, error)) func(*call, In) (Out, error) {

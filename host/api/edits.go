@@ -91,7 +91,7 @@ var (
 			return c.Documents.Edit(c, request, in.Commands)
 		})
 
-	Query = define("query", "POST /pages/{page}/craft/query", "Ask the engine about a part of the document", route.Spec{Limit: abi.MaxQueryBytes, Frequent: true},
+	Query = define("query", "POST /pages/{page}/craft/query", "Ask the engine about a part of the document", route.Spec{Limit: abi.MaxQueryBytes, Frequent: true, OnlyReads: true},
 		func(c *call, in Question) (document.Answer, error) {
 			return c.Documents.Query(c, c.visit(in.OnPage), int64(in.Version), in.Query)
 		})

@@ -54,7 +54,7 @@ func (c *call) readiness() (any, error) {
 		err = ctx.Err()
 	}
 	if err != nil {
-		c.Log.Warn("the database did not answer a readiness check", "error", err)
+		c.noteOutage(err)
 		return nil, problem.Unavailable("database_unavailable", "the database does not answer")
 	}
 	return statusOK, nil

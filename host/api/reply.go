@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crafthost/crafthost/host/limit"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -21,7 +22,9 @@ const eventDeadline = 5 * time.Second
 func (c *call) reply(out any, err error) {
 	switch {
 	case c.streaming:
-		c.Log.Debug("an event stream ended", "route", c.spec.ID, "error", err)
+		if err != nil && problem.Of(err) == nil {
+			c.Log.Debug("an answer was cut short", "route", c.spec.ID, "error", err)
+		}
 	case err != nil:
 		refusal, onWorkbook := c.explain(err), strings.Contains(c.spec.Path, "/workbook")
 		if onWorkbook {
@@ -32,14 +35,30 @@ func (c *call) reply(out any, err error) {
 		c.writer.Header().Set("Cache-Control", "no-store")
 		c.writer.WriteHeader(c.status)
 	default:
-		writeJSON(c.writer, c.status, out)
+		if err := encode(out, c.deliver); err != nil {
+			c.reply(nil, err)
+		}
 	}
+}
+
+// deliver counts a large answer against the host's limit while a slow reader holds it. The answer to a change is never withheld.
+func (c *call) deliver(encoded []byte) {
+	if onlyReads := c.request.Method == http.MethodGet || c.spec.OnlyReads; onlyReads && len(encoded) > limit.Step {
+		if err := c.writer.bytes.Grow(int64(len(encoded))); err != nil {
+			c.reply(nil, err)
+			return
+		}
+	}
+	writeJSON(c.writer, c.status, encoded)
 }
 
 // explain keeps an internal error's text in the log.
 func (c *call) explain(err error) *problem.Problem {
 	refusal := problem.Of(err)
 	switch {
+	case problem.Is(err, "database_unavailable"):
+		c.noteOutage(err)
+		return refusal
 	case refusal != nil && refusal.Status != http.StatusInternalServerError && refusal.Status != http.StatusInsufficientStorage:
 		return refusal
 	case errors.Is(err, context.Canceled) || errors.Is(err, store.ErrClosed):
@@ -55,6 +74,11 @@ func (c *call) explain(err error) *problem.Problem {
 	return problem.New(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
 }
 
+// noteOutage logs now and then, since every request fails alike while the database is away.
+func (s *Services) noteOutage(err error) {
+	s.outages.Do(func() { s.Log.Error("the database is not answering", "error", err) })
+}
+
 func writeProblem(w http.ResponseWriter, p *problem.Problem, errorIsCode bool) {
 	body := map[string]any{"error": p.Message, "code": p.Code, "message": p.Message}
 	if errorIsCode {
@@ -67,20 +91,31 @@ func writeProblem(w http.ResponseWriter, p *problem.Problem, errorIsCode bool) {
 	if p.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	writeJSON(w, p.Status, body)
+	_ = encode(body, func(encoded []byte) { writeJSON(w, p.Status, encoded) }) // A problem is plain data.
 }
 
-func writeJSON(w http.ResponseWriter, status int, body any) {
+// lender passes on what it is given to write, which a json.Encoder gives it whole, without a copy.
+type lender func([]byte)
+
+func (l lender) Write(content []byte) (int, error) {
+	l(content)
+	return len(content), nil
+}
+
+func encode(body any, use lender) error {
 	if kept, ok := body.(interface{ Encoded() []byte }); ok && kept.Encoded() != nil {
-		w.Header().Set("Content-Length", strconv.Itoa(len(kept.Encoded())))
-		begin(w, status, "application/json")
-		_, _ = w.Write(kept.Encoded())
-		return
+		use(kept.Encoded())
+		return nil
 	}
-	begin(w, status, "application/json")
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(use)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(body) // Only a caller who has gone makes this fail.
+	return encoder.Encode(body)
+}
+
+func writeJSON(w http.ResponseWriter, status int, encoded []byte) {
+	w.Header().Set("Content-Length", strconv.Itoa(len(encoded)))
+	begin(w, status, "application/json")
+	_, _ = w.Write(encoded) // Only a caller who has gone makes this fail.
 }
 
 func begin(w http.ResponseWriter, status int, contentType string) {

@@ -43,6 +43,12 @@ func ParseProxy(text string) (netip.Prefix, error) {
 	return network.Masked(), nil
 }
 
+// IsLoopback reports whether a host, with or without a port, is this machine.
+func IsLoopback(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	return name == "localhost" || parseHop(name).IsLoopback()
+}
+
 // Sender is where a request came from.
 type Sender struct {
 	address netip.Addr

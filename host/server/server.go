@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -23,8 +21,12 @@ import (
 	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/draftkey"
+	"github.com/crafthost/crafthost/host/edge"
 	"github.com/crafthost/crafthost/host/events"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/limit"
+	"github.com/crafthost/crafthost/host/metrics"
+	"github.com/crafthost/crafthost/host/oidc"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/routine"
 	"github.com/crafthost/crafthost/host/sandbox"
@@ -33,8 +35,6 @@ import (
 
 // DefaultOwner is the first owner's email when the operator names none.
 const DefaultOwner = "admin@localhost"
-
-const shutdownGrace = 20 * time.Second
 
 // Config is what an operator chooses.
 type Config struct {
@@ -46,6 +46,10 @@ type Config struct {
 	Packages     string
 	OwnerEmail   string
 	EditorOrigin bundle.Origin
+	Front        edge.Front
+	Serving      Serving
+	Limits       limit.Config
+	OIDC         oidc.Config
 	// Sandbox's cache is in the data folder unless it names another.
 	Sandbox sandbox.Config
 	Log     *slog.Logger
@@ -62,6 +66,7 @@ type Host struct {
 	Founder *access.OwnerKeys
 
 	data       datadir.Dir
+	serving    Serving
 	running    context.Context
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -70,7 +75,12 @@ type Host struct {
 
 // Open claims the data folder and readies everything in it.
 func Open(config Config) (*Host, error) {
-	h := &Host{data: config.Data}
+	provider, err := oidc.New(config.OIDC)
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{data: config.Data, serving: config.Serving}
+	h.OIDC, h.Front, h.Limits = provider, config.Front, limit.New(config.Limits)
 	h.running, h.stop = context.WithCancel(context.Background())
 	if err := h.assemble(config); err != nil {
 		return nil, errors.Join(err, h.Close())
@@ -108,6 +118,7 @@ func (h *Host) assemble(config Config) error {
 		return err
 	}
 	h.Log, h.Door, h.Leases = config.Log, access.NewDoor(h.Store), lease.NewKeeper(h.Store)
+	h.Metrics, h.Door.PasswordsOff = metrics.New(h.Sandbox, h.Limits), config.OIDC.Only
 	h.Applications = application.NewRegistry(h.Store, components, h.Sandbox, h.Log)
 	h.EditorOrigin = config.EditorOrigin
 	h.Documents = document.NewService(h.Store, h.Applications, h.EditorOrigin.URL, h.Log)
@@ -148,46 +159,6 @@ func (h *Host) start(config Config) error {
 	}
 	h.watchPanels()
 	return nil
-}
-
-// Serve answers on listener until ctx ends, and then lets the requests in hand finish.
-func (h *Host) Serve(ctx context.Context, listener net.Listener) error {
-	return h.ServeHandler(ctx, listener, h.Handler())
-}
-
-// ServeHandler is Serve with a handler that wraps the host's own.
-func (h *Host) ServeHandler(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	if err := h.data.Write(datadir.ServerURL, URL(listener)); err != nil {
-		return err
-	}
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       10 * time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(h.Log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	h.stop()
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	return errors.Join(server.Shutdown(grace), server.Close())
-}
-
-// URL is where a client on this machine reaches a listener.
-func URL(listener net.Listener) string {
-	address := *listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	return "http://" + address.String()
 }
 
 // Close stops the host's own work and gives up the data folder.

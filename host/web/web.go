@@ -22,11 +22,14 @@ import (
 //go:embed assets
 var own embed.FS
 
-// WelcomePath is the screen behind an invitation or reset link.
-const WelcomePath = "/welcome"
+// The screens that the server sends people to: to sign in, and behind an invitation or reset link.
+const (
+	SignInPath  = "/sign-in"
+	WelcomePath = "/welcome"
+)
 
 // screens are the addresses that assets/main.js knows.
-var screens = []string{"/artifacts", "/artifacts/{id}", "/sign-in", WelcomePath, "/inbox", "/account", "/admin", "/admin/{section}", "/p/{token}"}
+var screens = []string{"/artifacts", "/artifacts/{id}", SignInPath, WelcomePath, "/inbox", "/account", "/admin", "/admin/{section}", "/p/{token}"}
 
 // View trees and printed documents bring inline styles. Neither can bring a script.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; connect-src 'self'; " +

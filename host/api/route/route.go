@@ -44,6 +44,8 @@ type Spec struct {
 	Saves bool
 	// Frequent routes are matched first, and a small request's credential is checked by the handler alone.
 	Frequent bool
+	// OnlyReads marks a route that changes nothing, though its method is not GET.
+	OnlyReads bool
 
 	In, Out reflect.Type
 	Fields  []Field

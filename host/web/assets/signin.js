@@ -1,7 +1,7 @@
 import { fill, h } from "/assets/bridge/dom.js";
 import { api, identity, refused } from "./api.js";
 import { countDrafts, eraseDrafts } from "./drafts.js";
-import { ask, field, form, submitButton } from "./ui.js";
+import { ask, button, field, form, submitButton } from "./ui.js";
 
 /**
  * @typedef {{ id: string, slug: string, name: string, role: string, suspended?: boolean }} Workspace
@@ -21,18 +21,45 @@ export function showCard(title, ...content) {
   document.querySelector("input")?.focus();
 }
 
-/** Asks for the password where the person is, so that they go on from there. @returns {Promise<any>} */
+/** Why a sign-in through the identity provider came back without one. @type {Record<string, string>} */
+const FAILURES = {
+  not_a_member: "No member has the email that you signed in with. Ask an admin to add it.",
+  email_unverified: "Your identity provider has not verified your email.",
+  other_identity:
+    "Someone else at your identity provider has signed in with this email before. Ask an admin to reset the account.",
+  denied: "Your identity provider did not allow the sign-in.",
+  not_begun: "That sign-in took too long, or began in another browser or at another address. Try again.",
+  too_many_attempts: "There have been too many tries. Wait a moment.",
+};
+
+/** Shows the ways in that the host has: its identity provider, and `withPassword` unless passwords are off.
+ * @param {string} title @param {string} next where the provider's sign-in leads @param {HTMLElement[]} withPassword */
+async function showWaysIn(title, next, withPassword) {
+  const { password, provider } = await api("GET /auth/methods");
+  const failed = new URLSearchParams(location.search).get("failed");
+  const failure = Object.hasOwn(FAILURES, failed ?? "")
+    ? FAILURES[failed ?? ""]
+    : "The sign-in failed. The server's log has the cause.";
+  const start = () => location.assign(`/auth/oidc/start?${new URLSearchParams({ next })}`);
+  showCard(
+    title,
+    failed && h("p", { class: "failure", role: "alert" }, failure),
+    provider && h("p", {}, button(`Sign in with ${provider}`, start, { class: password ? "" : "primary" })),
+    password && withPassword,
+  );
+}
+
+/** Asks where the person is, so that they go on from there. @returns {Promise<any>} */
 function askToSignIn() {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     const fields = [
       field("Email", "email", { required: true, autocomplete: "username", inputmode: "email", autocapitalize: "off" }),
       field("Password", "password", { required: true, type: "password", autocomplete: "current-password" }),
     ];
-    showCard(
-      "Sign in",
+    showWaysIn("Sign in", location.pathname === "/sign-in" ? "/artifacts" : location.pathname + location.search, [
       form(fields, submitButton("Sign in"), (body) => api("POST /auth/sign-in", { body }).then(resolve)),
       h("p", { class: "muted" }, "Forgotten your password? An admin can send you a link to choose a new one."),
-    );
+    ]).catch(reject);
   });
 }
 
@@ -46,11 +73,10 @@ export function welcome() {
     await api("POST /auth/redeem", { body: { code, password } });
     location.replace("/artifacts");
   };
-  showCard(
-    "Welcome to Crafthost",
+  return showWaysIn("Welcome to Crafthost", "/artifacts", [
     h("p", {}, "Choose a password. This link works once."),
     form(fields, submitButton("Continue"), submit),
-  );
+  ]);
 }
 
 /** Signs the person in if they are not, and picks their workspace. @param {boolean} signedOut @returns {Promise<Session>} */

@@ -1,0 +1,118 @@
+package api
+
+import (
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/route"
+	"github.com/crafthost/crafthost/host/oidc"
+	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/web"
+)
+
+// The addresses that a browser passes through to sign in at an OpenID Connect provider.
+const (
+	OIDCStartPath    = "/auth/oidc/start"
+	OIDCCallbackPath = "/auth/oidc/callback"
+)
+
+const attemptLifetime = 10 * time.Minute
+
+// Methods are the ways to sign in.
+type Methods struct {
+	Password bool   `json:"password"`
+	Provider string `json:"provider,omitempty" jsonschema:"the name of the OpenID Connect provider that /auth/oidc/start leads a browser to"`
+}
+
+// SignInMethods tells the sign-in page what to offer.
+var SignInMethods = define("signInMethods", "GET /auth/methods", "List the ways to sign in", route.Spec{Public: true},
+	func(c *call, _ route.None) (Methods, error) {
+		if c.OIDC == nil {
+			return Methods{Password: true}, nil
+		}
+		return Methods{Password: !c.OIDC.Only, Provider: c.OIDC.Name}, nil
+	})
+
+func (s *Services) mountOIDC(router *mux.Router) {
+	mount := func(path, id string, step func(*call) (destination string, err error)) {
+		spec := &route.Spec{ID: id}
+		router.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			destination, err := step(s.newCall(w, r, spec))
+			if err != nil {
+				destination = web.SignInPath + "?failed=" + s.signInFailure(err)
+			}
+			w.Header().Set("Cache-Control", "no-store")
+			w.Header().Set("Referrer-Policy", "no-referrer")
+			w.Header().Set("Location", destination)
+			w.WriteHeader(http.StatusSeeOther)
+		}).Methods(http.MethodGet)
+	}
+	if s.OIDC != nil {
+		mount(OIDCStartPath, "oidcStart", (*call).beginAtProvider)
+		mount(OIDCCallbackPath, "oidcCallback", (*call).returnFromProvider)
+	}
+}
+
+// signInFailure returns a code, for which the web app has the words. A link can then put no text on the sign-in page.
+func (s *Services) signInFailure(err error) string {
+	if refusal := problem.Of(err); refusal != nil {
+		return refusal.Code
+	}
+	s.Log.Error("a sign-in through the identity provider failed", "error", err)
+	return "provider"
+}
+
+// ownAddress matches an address on this host. A browser would take a start of // or /\ for another.
+var ownAddress = regexp.MustCompile(`^/[a-z][!-~]{0,500}$`)
+
+func (c *call) beginAtProvider() (string, error) {
+	secret := rand.Text()
+	cookie := c.attemptCookie()
+	cookie.Value, cookie.MaxAge = secret, int(attemptLifetime.Seconds())
+	if next := c.request.URL.Query().Get("next"); ownAddress.MatchString(next) {
+		cookie.Value += "." + url.QueryEscape(next)
+	}
+	http.SetCookie(c.writer, cookie)
+	return c.OIDC.Begin(c.attempt(secret))
+}
+
+func (c *call) returnFromProvider() (string, error) {
+	var secret, next string
+	spent := c.attemptCookie()
+	if cookie, err := c.request.Cookie(spent.Name); err == nil {
+		secret, next, _ = strings.Cut(cookie.Value, ".")
+	}
+	spent.MaxAge = -1
+	http.SetCookie(c.writer, spent)
+	signIn, err := c.Door.SignInAs(c, c.address(), func() (access.Identity, error) {
+		return c.OIDC.Finish(c, c.attempt(secret), c.request.URL.Query())
+	})
+	if err != nil {
+		return "", err
+	}
+	c.setCookie(signIn.Secret, time.UnixMilli(int64(signIn.ExpiresAt)))
+	if next, _ = url.QueryUnescape(next); !ownAddress.MatchString(next) {
+		next = "/"
+	}
+	return next, nil
+}
+
+func (c *call) attempt(secret string) oidc.Attempt {
+	return oidc.Attempt{Secret: secret, CallbackURL: c.origin() + OIDCCallbackPath}
+}
+
+// attemptCookie is Lax, to come back with the browser from the provider's site. Over HTTPS its prefix keeps a sibling host from planting one.
+func (c *call) attemptCookie() *http.Cookie {
+	cookie := &http.Cookie{Name: "crafthost_oidc", Path: "/", HttpOnly: true, Secure: c.writer.sender.Secure, SameSite: http.SameSiteLaxMode}
+	if cookie.Secure {
+		cookie.Name = "__Host-" + cookie.Name
+	}
+	return cookie
+}
