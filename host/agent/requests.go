@@ -52,7 +52,7 @@ func (r *run) once(id string, request any, change func() (any, error)) (any, err
 }
 
 func cameBeforeEngine(refusal *problem.Problem) bool {
-	return refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusServiceUnavailable ||
+	return refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusServiceUnavailable || refusal.Status == http.StatusTooManyRequests ||
 		slices.Contains([]string{lease.Held, lease.Stale, "unknown_command"}, refusal.Code)
 }
 

@@ -26,23 +26,33 @@ func (s *Service) Edit(ctx context.Context, r Request, commands []byte) (Receipt
 	if err != nil {
 		return Receipt{}, err
 	}
-	w := &write{Request: r, right: access.Edit, fingerprint: r.fingerprintOf("edit", history.Digest(batch.text))}
-	w.prepare = func(ctx context.Context, at lease.Visitor) (d *draft, err error) {
-		doc, err := s.occupy(ctx, at)
+	// The turn is kept when the edit starts over, so that this host's other edits cannot overtake it.
+	var doc *resident
+	defer func() {
+		if doc != nil {
+			s.checkpointAndVacate(doc)
+		}
+	}()
+	w := &write{Request: r, right: access.Edit, live: true, fingerprint: r.fingerprintOf("edit", history.Digest(batch.text))}
+	w.prepare = func(ctx context.Context, at lease.Visitor) (_ *draft, err error) {
+		if doc == nil {
+			doc, err = s.residents.take(ctx, at.PageID)
+		} else if doc.opened != nil && doc.version > at.Content.Version {
+			// Only a database that has lost commits is behind the instance that has the turn.
+			doc.replace(nil)
+		}
+		if err == nil {
+			err = s.catchUp(ctx, doc, at)
+		}
 		if err != nil {
 			return nil, err
 		}
-		defer func() {
-			if d == nil {
-				s.vacate(doc)
-			}
-		}()
 		return s.apply(ctx, r, at, doc, batch)
 	}
 	return s.run(ctx, w)
 }
 
-// apply runs a batch on the open document. The draft that it returns vacates the document when it is settled.
+// apply runs a batch on the open document.
 func (s *Service) apply(ctx context.Context, r Request, at lease.Visitor, doc *resident, batch batch) (*draft, error) {
 	if err := batch.checkKinds(at, doc.engine.Manifest); err != nil {
 		return nil, err
@@ -74,12 +84,11 @@ func (s *Service) apply(ctx context.Context, r Request, at lease.Visitor, doc *r
 		case committed != nil:
 			doc.version = int64(committed.Version)
 			doc.replayCost += cost
-		case errors.Is(err, store.ErrOutcomeUnknown) || errors.Is(err, errOvertaken):
+		case errors.Is(err, store.ErrOutcomeUnknown):
 			doc.instance.Close()
 		default:
 			doc.rollBack()
 		}
-		s.checkpointAndVacate(doc)
 	}
 	return d, nil
 }

@@ -150,13 +150,7 @@ func (s *Service) Query(ctx context.Context, visit lease.Visit, version int64, q
 	if at, err = s.authorize(ctx, visit, access.ReadPrivate, "query"); err != nil {
 		return Answer{}, err
 	}
-	doc, err := s.occupy(ctx, at)
-	if err == nil {
-		err = func() error {
-			defer s.vacate(doc)
-			return ask(doc.opened)
-		}()
-	}
+	err = s.withHead(ctx, at, ask)
 	// The wait for a turn can be long, and what was written meanwhile is only for those who still may read it.
 	if err == nil && int64(answer.Version) != at.Content.Version && !at.ByRole {
 		_, err = s.authorize(ctx, visit.Pinned(at), access.ReadPrivate, "query")

@@ -108,18 +108,23 @@ func (s *Service) rebuild(ctx context.Context, at lease.Visitor, version int64) 
 	if err != nil {
 		return nil, err
 	}
-	err = s.walk(ctx, history.Span{PageID: at.PageID, First: o.version + 1, Last: version}, func(revision history.Revision) error {
+	if err := s.advance(ctx, o, at.PageID, version); err != nil {
+		o.instance.Close()
+		return nil, err
+	}
+	return o, nil
+}
+
+// advance replays the log up to a version.
+func (s *Service) advance(ctx context.Context, o *opened, pageID string, version int64) error {
+	err := s.walk(ctx, history.Span{PageID: pageID, First: o.version + 1, Last: version}, func(revision history.Revision) error {
 		_, err := o.replay(revision)
 		return err
 	})
 	if err == nil && o.version != version {
 		err = history.Damaged(o.version+1, "its revision is missing")
 	}
-	if err != nil {
-		o.instance.Close()
-		return nil, err
-	}
-	return o, nil
+	return err
 }
 
 // walk visits a span's revisions in order, holding no transaction while it does.
@@ -161,10 +166,10 @@ func (s *Service) withResident(ctx context.Context, at lease.Visitor, use func(*
 	if doc == nil {
 		return false, nil
 	}
+	defer s.vacate(doc)
 	if err := s.catchUp(ctx, doc, at); err != nil {
 		return false, err
 	}
-	defer s.vacate(doc)
 	if doc.version != at.Content.Version {
 		return false, nil
 	}

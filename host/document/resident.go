@@ -2,6 +2,7 @@ package document
 
 import (
 	"context"
+	"net/http"
 	"sync"
 	"time"
 
@@ -19,6 +20,7 @@ const (
 	minReplayCost      = 200 * time.Millisecond
 	replayToCheckpoint = 4
 	idleLimit          = 15 * time.Minute
+	maxWaiting         = 256
 )
 
 // resident is a document that stays open between requests. Whoever has its turn
@@ -37,8 +39,10 @@ type residents struct {
 	open  map[string]*resident
 }
 
-// take waits for a document's turn, until giveUp.
-func (rs *residents) take(pageID string, giveUp <-chan struct{}) *resident {
+var errCrowded = problem.New(http.StatusTooManyRequests, "document_busy", "%d requests are waiting for this document already", maxWaiting).With(problem.RetryAfter, 1)
+
+// take waits for a document's turn.
+func (rs *residents) take(ctx context.Context, pageID string) (*resident, error) {
 	rs.mutex.Lock()
 	r := rs.open[pageID]
 	if r == nil {
@@ -46,13 +50,18 @@ func (rs *residents) take(pageID string, giveUp <-chan struct{}) *resident {
 		rs.open[pageID] = r
 	}
 	r.users++
+	crowded := r.users > maxWaiting
 	rs.mutex.Unlock()
+	if crowded {
+		rs.leave(r)
+		return nil, errCrowded
+	}
 	select {
 	case r.turn <- struct{}{}:
-		return r
-	case <-giveUp:
+		return r, nil
+	case <-ctx.Done():
 		rs.leave(r)
-		return nil
+		return nil, ctx.Err()
 	}
 }
 
@@ -63,30 +72,43 @@ func (rs *residents) leave(r *resident) {
 	r.lastUsed = time.Now()
 }
 
-// occupy takes a document's turn, with its instance at the visitor's version or a later one.
-func (s *Service) occupy(ctx context.Context, at lease.Visitor) (*resident, error) {
-	doc := s.residents.take(at.PageID, ctx.Done())
-	if doc == nil {
-		return nil, ctx.Err()
+// withHead calls use in a document's turn, with its instance at the visitor's version or a later one.
+func (s *Service) withHead(ctx context.Context, at lease.Visitor, use func(*opened) error) error {
+	doc, err := s.residents.take(ctx, at.PageID)
+	if err != nil {
+		return err
 	}
-	return doc, s.catchUp(ctx, doc, at)
+	defer s.vacate(doc)
+	if err := s.catchUp(ctx, doc, at); err != nil {
+		return err
+	}
+	return use(doc.opened)
 }
 
-// catchUp reopens the document if it must. On failure it gives up the turn.
+// catchUp replays what other hosts have written, or reopens the document where that is quicker or the only way.
 func (s *Service) catchUp(ctx context.Context, doc *resident, at lease.Visitor) error {
-	if doc.opened != nil && doc.version >= at.Content.Version && !at.Content.Revoked && doc.instance.Resume() {
+	usable := doc.opened != nil && !at.Content.Revoked && doc.instance.Resume()
+	if usable && doc.version >= at.Content.Version {
 		return nil
 	}
-	doc.replace(nil)
 	// Others queue behind this, so it finishes even if its own caller leaves.
 	ctx = context.WithoutCancel(ctx)
-	head, err := store.Reading(ctx, s.store, func(tx *store.Tx) (int64, error) { return page.ContentOf(tx, at.PageID).Version, nil })
-	if err == nil {
-		doc.opened, err = s.rebuild(ctx, at, head)
-	}
+	head, err := store.Reading(ctx, s.store, func(tx *store.Tx) (int64, error) {
+		usable = usable && !history.HasCheckpointAfter(tx, at.PageID, doc.version)
+		return page.ContentOf(tx, at.PageID).Version, nil
+	})
 	if err != nil {
-		s.vacate(doc)
 		return err
+	}
+	if usable {
+		doc.instance.SetPurpose(sandbox.Replay)
+	}
+	// A compaction can cut the log short meanwhile. What else fails here fails again below.
+	if !usable || s.advance(ctx, doc.opened, at.PageID, head) != nil {
+		doc.replace(nil)
+		if doc.opened, err = s.rebuild(ctx, at, head); err != nil {
+			return err
+		}
 	}
 	doc.instance.SetPurpose(sandbox.Live)
 	return nil
@@ -114,7 +136,8 @@ const briefly = 50 * time.Millisecond
 func (s *Service) takeBriefly(ctx context.Context, pageID string) *resident {
 	ctx, cancel := context.WithTimeout(ctx, briefly)
 	defer cancel()
-	return s.residents.take(pageID, ctx.Done())
+	doc, _ := s.residents.take(ctx, pageID) // Any failure means that it is busy.
+	return doc
 }
 
 // settleIn makes an instance that holds a new version the open document, unless that is busy or further on.
@@ -133,7 +156,7 @@ func (s *Service) settleIn(pageID string, fresh *opened) {
 
 // checkpointAndVacate ends a writer's turn, after a snapshot if one is due. The writer does not wait for it.
 func (s *Service) checkpointAndVacate(doc *resident) {
-	if doc.replayCost < max(minReplayCost, replayToCheckpoint*doc.wholeCost) || !doc.instance.Resume() {
+	if doc.opened == nil || doc.replayCost < max(minReplayCost, replayToCheckpoint*doc.wholeCost) || !doc.instance.Resume() {
 		s.vacate(doc)
 		return
 	}

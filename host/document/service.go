@@ -21,6 +21,7 @@ type Service struct {
 	editorURL    func(digest string) string
 	log          *slog.Logger
 	residents    residents
+	regulars     regulars
 	// recent holds checkpoints' native bytes, which the next save is compressed against, and drawings the HTML of shared versions.
 	recent, drawings recentVersions
 	background       sync.WaitGroup

@@ -71,7 +71,7 @@ func (s *Service) Verify(ctx context.Context, visit lease.Visit) (Verification, 
 // note records a fault of the document's, and returns any other error.
 func (v *verifier) note(err error) error {
 	fault := problem.Of(application.Explain(err))
-	if fault == nil {
+	if fault == nil || fault.Code == store.Unavailable {
 		return err
 	}
 	if len(v.result.Faults) < maxFaults {

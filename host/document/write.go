@@ -3,14 +3,13 @@ package document
 import (
 	"cmp"
 	"context"
-	"errors"
+	"time"
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/audit"
 	"github.com/crafthost/crafthost/host/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -44,6 +43,12 @@ type write struct {
 	dryRun  bool
 	// onAnyHead is set for a change that names no base even under a lease, because it checks the content instead.
 	onAnyHead bool
+	// live is set for an edit of the open document.
+	live bool
+
+	tried                     time.Time
+	reservation, reservedPage string
+	committed                 bool
 }
 
 // draft is a change that its engine has accepted.
@@ -66,31 +71,26 @@ type passed struct {
 	lease.Visitor
 	passage lease.Passage
 	repeat  *Receipt
+	waits   bool
 }
 
-// maxTries bounds how often a write starts over because a whole-document change overtook it.
-const maxTries = 4
-
-var errOvertaken = problem.Conflict(preconditionFailed, "the document changed while this was being worked out; send it again").
-	With("snapshot_required", false).With("conflicts", []Conflict{})
-
 // run takes a change from the first fence to its receipt.
-func (s *Service) run(ctx context.Context, w *write) (receipt Receipt, err error) {
+func (s *Service) run(ctx context.Context, w *write) (Receipt, error) {
 	if err := w.check(); err != nil {
 		return Receipt{}, err
 	}
-	for range maxTries {
-		if receipt, err = s.try(ctx, w); !errors.Is(err, errOvertaken) {
-			break
-		}
-	}
+	receipt, err := s.contend(ctx, w)
 	return receipt, application.Explain(err)
 }
 
 func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error) {
-	at, err := store.Reading(ctx, s.store, w.pass)
+	who := regular{w.Visit, w.Claim}
+	at, err := s.passFirst(ctx, w, who)
 	if err != nil || at.repeat != nil {
 		return at.answer(err)
+	}
+	if at.waits {
+		return Receipt{}, errReserved
 	}
 	if w.birth == nil {
 		w.Visit = w.Pinned(at.Visitor)
@@ -110,18 +110,46 @@ func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error
 	if w.dryRun {
 		return d.preview(at.Visitor), nil
 	}
-	var fresh bool
-	receipt, err = store.Writing(ctx, s.store, func(tx *store.Tx) (Receipt, error) {
-		at, err := w.pass(tx)
-		if fresh = at.repeat == nil; err != nil || !fresh {
+	var overtaken bool
+	var stamp store.Stamp
+	receipt, err = store.Writing(ctx, s.store, func(tx *store.Tx) (_ Receipt, err error) {
+		if at, err = w.pass(tx); err != nil || at.repeat != nil {
+			overtaken = false
 			return at.answer(err)
+		}
+		if err := w.checkBase(at.Content); err != nil {
+			return Receipt{}, err
+		}
+		if at.waits {
+			return Receipt{}, errReserved
+		}
+		if overtaken = d.isOvertaken(tx, at.Visitor); overtaken {
+			w.reserve(tx, at.PageID)
+			return Receipt{}, nil
+		}
+		if w.live {
+			stamp = tx.OnlyContent()
 		}
 		return w.commit(tx, at, d)
 	})
-	if err == nil && fresh && !receipt.Unchanged {
+	if err == nil && overtaken {
+		err = errOvertaken
+	}
+	if w.committed = err == nil && at.repeat == nil && !receipt.Unchanged; w.committed {
 		committed = &receipt
 	}
+	if w.committed && w.live && at.Task == nil {
+		s.regulars.keep(stamp, who, at.Visitor)
+	}
 	return receipt, err
+}
+
+// passFirst checks the fences before the engine runs.
+func (s *Service) passFirst(ctx context.Context, w *write, who regular) (passed, error) {
+	if at, found := s.regulars.find(s.store, who); found && w.live {
+		return passed{Visitor: at}, nil
+	}
+	return store.Reading(ctx, s.store, w.pass)
 }
 
 func (p passed) answer(err error) (Receipt, error) {
@@ -153,17 +181,16 @@ func (w *write) pass(tx *store.Tx) (at passed, err error) {
 	if at.passage, err = at.Pass(tx, w.Claim); err != nil {
 		return at, err
 	}
+	at.waits = w.mustWait(tx, at.Content)
 	return at, w.Binding.checkEngine(at.Visitor)
 }
 
-// commit checks the fences that come after the engine, and writes the revision, its receipt and its journal entry.
+func (d *draft) isOvertaken(tx *store.Tx, at lease.Visitor) bool {
+	return d.parent != 0 && d.parent != at.Content.Version || d.checkpoint != nil && !d.checkpoint.BaseExists(tx, at.PageID)
+}
+
+// commit passes the quota fence, and writes the revision, its receipt and its journal entry.
 func (w *write) commit(tx *store.Tx, at passed, d *draft) (Receipt, error) {
-	if err := w.checkBase(at.Content); err != nil {
-		return Receipt{}, err
-	}
-	if d.parent != 0 && d.parent != at.Content.Version || d.checkpoint != nil && !d.checkpoint.BaseExists(tx, at.PageID) {
-		return Receipt{}, errOvertaken
-	}
 	if d.revision == nil {
 		at.passage.Commit(tx)
 		w.recordAttempt(tx, at.Visitor, at.Content.Version, true)
@@ -185,7 +212,7 @@ func (w *write) commit(tx *store.Tx, at passed, d *draft) (Receipt, error) {
 		return Receipt{}, err
 	}
 	tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (page_id) DO UPDATE SET pin = $3, head = $4, epoch = $5, edited_at = $6`,
+		ON CONFLICT (page_id) DO UPDATE SET pin = $3, head = $4, epoch = $5, edited_at = $6, reserved_until = 0`,
 		at.PageID, at.Content.ApplicationID, revision.Pin, revision.Version, revision.Epoch, tx.Now())
 	at.passage.Commit(tx)
 	w.recordAttempt(tx, at.Visitor, revision.Version, false)

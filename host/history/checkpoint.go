@@ -50,6 +50,11 @@ func HasCheckpoint(tx *store.Tx, pageID string, version int64) bool {
 	return tx.Query(`SELECT 1 FROM checkpoints WHERE page_id = $1 AND version = $2`, pageID, version).Exists()
 }
 
+// HasCheckpointAfter reports whether a later version has one, as every whole-document change does.
+func HasCheckpointAfter(tx *store.Tx, pageID string, version int64) bool {
+	return tx.Query(`SELECT 1 FROM checkpoints WHERE page_id = $1 AND version > $2 LIMIT 1`, pageID, version).Exists()
+}
+
 // Store writes the checkpoint, in place of any that its version has.
 func (c Checkpoint) Store(tx *store.Tx, pageID string) {
 	var base any

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -21,6 +22,9 @@ type Content struct {
 	Switch        application.Switch
 	// Revoked is set when Pin is.
 	Revoked bool
+	// The next version may be reserved for one write, until a time on the lease clock.
+	ReservedBy    string
+	ReservedUntil clock.Time
 }
 
 // ErrEmpty refuses work on a page that holds no document.
@@ -29,8 +33,9 @@ var ErrEmpty = problem.New(http.StatusNotFound, "no_document", "this page holds 
 // ContentOf reads a page's Content.
 func ContentOf(tx *store.Tx, pageID string) (c Content) {
 	tx.Query(`SELECT d.application_id, d.pin, d.head, d.epoch, d.oldest, d.shared_version, a.enabled, a.drain_until,
-		EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin)
+		d.reserved_by, d.reserved_until, EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin)
 		FROM documents d JOIN applications a ON a.id = d.application_id WHERE d.page_id = $1`, pageID).
-		First(&c.ApplicationID, &c.Pin, &c.Version, &c.Epoch, &c.Oldest, &c.SharedVersion, &c.Switch.Enabled, &c.Switch.DrainUntil, &c.Revoked)
+		First(&c.ApplicationID, &c.Pin, &c.Version, &c.Epoch, &c.Oldest, &c.SharedVersion, &c.Switch.Enabled, &c.Switch.DrainUntil,
+			&c.ReservedBy, &c.ReservedUntil, &c.Revoked)
 	return c
 }

@@ -35,7 +35,10 @@ func start(t *testing.T) *site {
 }
 
 func startSite(t testing.TB) *site {
-	h := hosttest.Start(t, hosttest.Build(t, "packages/panels"))
+	return populate(t, hosttest.Start(t, hosttest.Build(t, "packages/panels")))
+}
+
+func populate(t testing.TB, h *hosttest.Host) *site {
 	s := &site{Host: h, t: t, olga: h.Add("olga", "member"), fred: h.Add("fred", "member"), nina: h.Add("nina", "member")}
 	for crew, member := range map[string]*Person{"ops": s.olga, "finance": s.fred} {
 		h.Owner.Do("POST /crews", J{"slug": crew, "name": "The " + crew + " crew"}).Want(201)

@@ -17,6 +17,9 @@ const (
 	maxGroupTime = 50 * time.Millisecond
 )
 
+// Unavailable is the code of the problem that a request gets while the database does not answer.
+const Unavailable = "database_unavailable"
+
 // ErrOutcomeUnknown marks a commit that failed in a way that may still have stored it.
 var ErrOutcomeUnknown = errors.New("the commit's outcome is unknown")
 
@@ -102,6 +105,9 @@ func (w *write) perform(t transaction) bool {
 	if w.err, w.notices = tx.run(w.work), nil; w.err == nil {
 		w.notices = tx.notices
 	}
+	if tx.wrote && !tx.onlyContent {
+		t.store.stamp.Add(1)
+	}
 	return w.err == nil || tx.err == nil && !tx.wrote
 }
 
@@ -123,7 +129,7 @@ func explain(err error) error {
 	case errors.Is(err, ErrOutcomeUnknown):
 		return err
 	case errors.Is(err, errUnreachable) || errors.Is(err, errNoTurn):
-		told = problem.Unavailable("database_unavailable", "the database is not answering, so nothing was changed").With(problem.RetryAfter, 1)
+		told = problem.Unavailable(Unavailable, "the database is not answering, so nothing was changed").With(problem.RetryAfter, 1)
 	default:
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/crafthost/crafthost/host/clock"
@@ -25,6 +26,7 @@ type Store struct {
 	connected   int
 	writes      chan *write
 	notices     hub
+	stamp       atomic.Uint64
 	open        context.Context
 	shut        context.CancelFunc
 	background  sync.WaitGroup
@@ -135,7 +137,7 @@ func (s *Store) Read(ctx context.Context, work func(*Tx) error) error {
 // transaction is what the pieces of work in one transaction share.
 type transaction struct {
 	connection connection
-	clock      clock.Clock
+	store      *Store
 	// skew is how far the database's calendar is ahead of this host's.
 	skew        time.Duration
 	leaseOrigin clock.Time
@@ -143,14 +145,14 @@ type transaction struct {
 
 func (s *Store) begin(c connection) (transaction, error) {
 	theirs, err := c.begin()
-	t := transaction{connection: c, clock: s.clock, leaseOrigin: s.leaseOrigin}
+	t := transaction{connection: c, store: s, leaseOrigin: s.leaseOrigin}
 	if theirs != (clocks{}) && s.clock == (clock.System{}) {
 		t.skew, t.leaseOrigin = theirs.wall.Sub(s.clock.Wall()), theirs.lease.Add(-s.clock.Steady())
 	}
 	return t, err
 }
 
-func (t transaction) newTx() *Tx { return &Tx{transaction: t, now: t.clock.Wall().Add(t.skew)} }
+func (t transaction) newTx() *Tx { return &Tx{transaction: t, now: t.store.clock.Wall().Add(t.skew)} }
 
 // Reading is Read for work that has a result.
 func Reading[T any](ctx context.Context, s *Store, work func(*Tx) (T, error)) (T, error) {

@@ -148,3 +148,20 @@ func TestBothDatabasesRefuseTheSameText(t *testing.T) {
 		}
 	})
 }
+
+func TestAStampOutlastsOnlyWritesOfContent(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, location string) {
+		s := open(t, location)
+		stamp, err := store.Writing(t.Context(), s, func(tx *store.Tx) (store.Stamp, error) {
+			addUser(tx, "content")
+			return tx.OnlyContent(), nil
+		})
+		pkgtest.Expect(t, err)
+		if s.Unchanged(stamp) == s.Shared() {
+			t.Errorf("after a write of content, unchanged is %t", s.Unchanged(stamp))
+		}
+		if run(t, s, `DELETE FROM users`); s.Unchanged(stamp) {
+			t.Error("the stamp outlasted another write")
+		}
+	})
+}

@@ -20,18 +20,19 @@ import (
 // failure whatever the work concluded.
 type Tx struct {
 	transaction
-	now      clock.Time
-	err      error
-	wrote    bool
-	scanning bool
-	notices  []notice
+	now         clock.Time
+	err         error
+	wrote       bool
+	onlyContent bool
+	scanning    bool
+	notices     []notice
 }
 
 // Now is the calendar time at which the work began.
 func (tx *Tx) Now() clock.Time { return tx.now }
 
 // LeaseTime reads the lease clock, which counts suspend and never steps back.
-func (tx *Tx) LeaseTime() clock.Time { return tx.leaseOrigin.Add(tx.clock.Steady()) }
+func (tx *Tx) LeaseTime() clock.Time { return tx.leaseOrigin.Add(tx.store.clock.Steady()) }
 
 // Exec runs a statement that writes. Its arguments must not change until the work ends.
 func (tx *Tx) Exec(query string, args ...any) {
