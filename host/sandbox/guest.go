@@ -14,6 +14,7 @@ const fuelPerRefuel = 1 << 15
 // guest is the host's side of one instance: all that its imports can reach.
 type guest struct {
 	budget      *budget
+	traffic     *traffic
 	memoryLimit int64
 	memoryUsed  int64
 	// evicts is false while a warm instance starts: it must not displace a document.
@@ -37,12 +38,14 @@ type callState struct {
 	reply      []byte
 	replyLimit int
 	log        guestLog
+	pace       pace
 }
 
 type guestKey struct{}
 
 func refuel(_ context.Context, g *guest, stack []uint64) {
 	g.checkDeadline()
+	g.traffic.giveWay(&g.call, time.Since(g.call.started))
 	stack[0] = fuelPerRefuel
 }
 

@@ -45,6 +45,7 @@ type Instance struct {
 func (e *Engine) start(purpose Purpose, evicts bool) (*Instance, error) {
 	i := &Instance{engine: e, purpose: purpose}
 	i.guest.budget, i.guest.memoryLimit, i.guest.evicts = &e.sandbox.budget, e.limits.memory, evicts
+	i.guest.traffic = &e.sandbox.traffic
 	i.context = context.WithValue(context.Background(), guestKey{}, &i.guest)
 	e.tally.hold(1, 0)
 	if !e.instances.add(i) {
@@ -115,7 +116,9 @@ func (i *Instance) run(name string, call callState, enter func() (status uint32,
 	call.started = time.Now()
 	i.guest.call = call
 	memoryBefore := i.guest.memoryUsed
+	i.guest.traffic.started.Add(1)
 	status, err := enter()
+	i.guest.traffic.end(i.guest.call.pace)
 	i.engine.tally.call(time.Since(call.started), i.guest.memoryUsed-memoryBefore)
 	call, i.guest.call = i.guest.call, callState{}
 	i.running.Unlock()

@@ -46,6 +46,7 @@ type Config struct {
 
 // Sandbox runs engines under one memory budget. It is safe for concurrent use.
 type Sandbox struct {
+	traffic traffic
 	config  Config
 	budget  budget
 	engines registry[*Engine]
