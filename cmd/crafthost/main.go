@@ -79,6 +79,7 @@ func (c *cli) commands() []builder {
 		local(serveCommand), local(convertCommand), local(mcpCommand), local(loginCommand), local(passwordCommand),
 		applicationCommands(), docCommands(), pageCommands(), craftCommands(), workbookCommands(),
 		userCommands(), crewCommands(), agentCommands(), workspaceCommands(), tokenCommands(), quotaCommands(), auditCommands(),
+		local(backupCommand), local(restoreHostCommand), holdCommands(),
 		routineCommands(), inboxCommands(), whoAmICommand(), eventsCommand(), openAPICommand(),
 	}
 }

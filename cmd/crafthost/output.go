@@ -129,8 +129,14 @@ func showActivity(label string) (stop func()) {
 }
 
 // newBar draws on a terminal only. A total of -1 makes it a spinner.
-func newBar(total int64, label string) *progressbar.ProgressBar {
-	return progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
+func newBar(total int64, label string, options ...progressbar.Option) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(total, append(options, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
 		progressbar.OptionSetDescription(label), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish(),
-		progressbar.OptionSetSpinnerChangeInterval(100*time.Millisecond))
+		progressbar.OptionSetSpinnerChangeInterval(100*time.Millisecond))...)
+}
+
+// newByteBar is a bar that counts the bytes written to it.
+func newByteBar(total int64, label string) *progressbar.ProgressBar {
+	return newBar(total, label, progressbar.OptionShowBytes(true), progressbar.OptionUseIECUnits(true), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond))
 }

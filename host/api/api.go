@@ -52,8 +52,9 @@ type Services struct {
 	OIDC *oidc.Provider
 	Log  *slog.Logger
 	// Leaving fails the readiness check.
-	Leaving atomic.Bool
-	outages rate.Sometimes
+	Leaving   atomic.Bool
+	outages   rate.Sometimes
+	backingUp sync.Mutex
 }
 
 // endpoint is a route with its handler.

@@ -191,6 +191,9 @@ var hostRows = []row{
 	{"PATCH /quotas", admins, 200, `"limitBytes":"2147483648"`, just(J{"workspace_limit": "2GiB"})},
 	{"GET /audit", admins, 200, `"action":"page.grant_added"`, nil},
 	{"POST /audit/verify", admins, 200, `"ok":true`, nil},
+	{"POST /backup", nil, 200, "", nil},
+	{"GET /hold", admins, 200, `"held":false`, nil},
+	{"POST /hold/resume", admins, 200, `"held":false`, just(J{})},
 }
 
 // These answer everyone alike but for a missing credential, each in its own way, and have tests of their own.
@@ -329,7 +332,8 @@ func (s *scene) admit(name string) {
 
 func refusal(r row, name string) (status int, code string) {
 	aboutPage := strings.Contains(r.request, "/pages/doc") || r.request == "POST /transfers"
-	forHost := strings.Contains(r.request, " /packages") || strings.Contains(r.request, " /applications") || r.request == "POST /workspaces"
+	forHost := strings.Contains(r.request, " /packages") || strings.Contains(r.request, " /applications") || r.request == "POST /workspaces" ||
+		r.request == "POST /backup" || strings.Contains(r.request, " /hold")
 	hidden := name == member && aboutPage || strings.HasSuffix(r.request, "/recover") && name != readOnly
 	switch {
 	case name == stranger:

@@ -60,7 +60,7 @@ func checkAgainstOpenAPI(request string, reply *Reply) error {
 	if reply.Header.Get("Cache-Control") != "no-store" {
 		return errors.New("it may be cached")
 	}
-	if reply.Status == http.StatusNoContent {
+	if reply.Status == http.StatusNoContent || reply.Status == http.StatusOK && spec.SendsFile() {
 		return nil
 	}
 	c, err := compiler()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/audit"
+	"github.com/crafthost/crafthost/host/hold"
 	"github.com/crafthost/crafthost/host/inbox"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
@@ -35,6 +36,9 @@ var errDeadToken = problem.NotFound("this token is wrong, revoked or expired")
 // PushForRun stores a payload that a routine sends with the token of one of its runs.
 func (s *Service) PushForRun(ctx context.Context, token, name string, push Push) (Receipt, error) {
 	receipt, err := s.accept(ctx, func(tx *store.Tx) (admitted, error) {
+		if err := hold.Require(tx); err != nil {
+			return admitted{}, err
+		}
 		run, live := s.routines.Redeem(tx, token)
 		if !live {
 			return admitted{}, errDeadToken

@@ -11,6 +11,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/audit"
 	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/hold"
 	"github.com/crafthost/crafthost/host/page"
 	"github.com/crafthost/crafthost/host/panel/definition"
 	"github.com/crafthost/crafthost/host/problem"
@@ -61,6 +62,9 @@ type opening struct {
 }
 
 func (v Visit) open(tx *store.Tx) (opening, error) {
+	if err := hold.Require(tx); err != nil {
+		return opening{}, err
+	}
 	for _, link := range links(tx, `l.secret_hash = $1`, access.HashSecret(v.Token)) {
 		if publisher, live := link.speaker(tx); live {
 			return opening{link, publisher}, nil

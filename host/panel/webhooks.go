@@ -7,6 +7,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/audit"
 	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/hold"
 	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -96,6 +97,9 @@ func RevokeWebhook(tx *store.Tx, caller access.Caller, name, id string) (Revoked
 // PushByWebhook stores a payload that comes with a webhook's token.
 func (s *Service) PushByWebhook(ctx context.Context, token string, push Push) (Receipt, error) {
 	return s.accept(ctx, func(tx *store.Tx) (admitted, error) {
+		if err := hold.Require(tx); err != nil {
+			return admitted{}, err
+		}
 		var id, key string
 		tx.Query(`SELECT id, panel_id FROM panel_webhooks WHERE secret_hash = $1 AND revoked_at = 0`, access.HashSecret(token)).First(&id, &key)
 		found := rows(tx, `n.id = $1`, key)

@@ -110,7 +110,7 @@ type Tally struct{ All, Pending, Unsent int }
 
 // Recent counts the runs of the same trigger in the last hour.
 func (r *Run) Recent(tx *store.Tx) (t Tally) {
-	tx.Query(`SELECT COUNT(*), COUNT(NULLIF(next_attempt_at, 0)), COUNT(*) - COUNT(NULLIF(attempts, 0))
+	tx.Query(`SELECT COUNT(*), COUNT(*) - COUNT(NULLIF(finished_at, 0)), COUNT(*) - COUNT(NULLIF(attempts, 0))
 		FROM routine_runs WHERE page_id = $1 AND trigger_key = $2 AND created_at > $3`,
 		r.PageID, r.Trigger, tx.Now().Add(-time.Hour)).First(&t.All, &t.Pending, &t.Unsent)
 	return t
@@ -122,6 +122,10 @@ func (r *Run) Enqueue(tx *store.Tx) {
 	tx.Exec(`INSERT INTO routine_runs (id, page_id, panel_id, routine_id, trigger_key, actor_id, idempotency_key, state, created_at, next_attempt_at, message)
 		VALUES ($1, $2, NULLIF($3, ''), NULLIF($4, ''), $5, $6, $7, $8, $9, $9, $10)`,
 		r.ID, r.PageID, r.PanelID, r.RoutineID, r.Trigger, r.ActorID, r.IdempotencyKey, r.State, tx.Now(), store.JSON{Of: r.Message})
+	if tx.Query(`SELECT 1 FROM holds`).Exists() {
+		r.NextAttemptAt, r.LastError = 0, heldNote
+		tx.Exec(hold+` AND id = $2`, heldNote, r.ID)
+	}
 	tx.Announce(outboxTopic, "")
 }
 

@@ -6,10 +6,13 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
+	"slices"
 	"sync"
 
+	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+
+	"github.com/crafthost/crafthost/host/clock"
 )
 
 //go:embed migrations/*.sql
@@ -38,25 +41,35 @@ func withSchema(location string, work func(*sql.DB, *goose.Provider) error) (err
 			return err
 		}
 	}
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(dialect, db, files)
+	provider, err := newProvider(dialect, db)
 	if err != nil {
 		return err
 	}
 	return work(db, provider)
 }
 
-func migrate(_ *sql.DB, provider *goose.Provider) error {
+// migrate brings a database up to date, unless it is a newer release's or a restore has yet to finish it.
+func migrate(db *sql.DB, provider *goose.Provider) error {
+	_, postgres := db.Driver().(*stdlib.Driver)
+	if err := transact(db, `BEGIN`, clock.System{}, func(tx *Tx) error {
+		if slices.Contains(tableNames(tx, postgres), unfinished) {
+			return errUnfinished
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	return upgrade(provider)
+}
+
+func upgrade(provider *goose.Provider) error {
 	ctx := context.Background()
-	current, known, err := provider.GetVersions(ctx)
+	current, _, err := provider.GetVersions(ctx)
 	if err != nil {
 		return fmt.Errorf("read the database's version: %w", err)
 	}
-	if current > known {
-		return fmt.Errorf("the database has schema %d, from a newer release; this one knows up to %d", current, known)
+	if err := requireKnown("the database", current); err != nil {
+		return err
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)

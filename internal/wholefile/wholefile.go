@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,14 @@ import (
 // Write creates or replaces the file at path, with no permission that mode or the old file lacks. A failure leaves
 // what was there. It follows a link, so that the file behind it changes, and never takes a device's place.
 func Write(path string, content []byte, mode fs.FileMode) error {
+	return Stream(path, mode, func(file io.Writer) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// Stream is Write for content that fill produces bit by bit.
+func Stream(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -34,8 +43,10 @@ func Write(path string, content []byte, mode fs.FileMode) error {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(temporary)
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err = fill(file); err == nil {
+		err = file.Sync()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(temporary, path); err != nil {

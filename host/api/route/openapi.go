@@ -94,7 +94,7 @@ func (s *Spec) operation() (object, error) {
 		return nil, err
 	}
 	if s.Has(InRawBody) {
-		operation["requestBody"] = object{"content": object{"application/octet-stream": object{}}}
+		operation["requestBody"] = object{"content": object{FileType: object{}}}
 	} else if s.Has(InBody) {
 		operation["requestBody"] = object{"content": jsonContent(in)}
 	}
@@ -107,6 +107,8 @@ func (s *Spec) responses() (object, error) {
 	success := object{"description": http.StatusText(s.Status)}
 	if s.Streams() {
 		success["content"] = object{"text/event-stream": object{}}
+	} else if s.SendsFile() {
+		success["content"] = object{FileType: object{}}
 	} else if s.Status != http.StatusNoContent {
 		out, err := schemaOf(s.Out)
 		if err != nil {

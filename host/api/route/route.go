@@ -60,6 +60,12 @@ type None struct{}
 // Events is the output of a route that answers with server-sent events.
 type Events struct{}
 
+// File is the output of a route that answers with raw bytes, as FileType.
+type File struct{}
+
+// FileType is the media type of raw bytes.
+const FileType = "application/octet-stream"
+
 // New completes a Spec from its types and a pattern such as "GET /pages/{page}".
 func New[In, Out any](id, pattern, summary string, spec Spec) Route[In, Out] {
 	spec.ID, spec.Summary = id, summary
@@ -85,6 +91,9 @@ func (s *Spec) Has(place Place) bool {
 
 // Streams reports whether the route answers with events.
 func (s *Spec) Streams() bool { return s.Out == reflect.TypeFor[Events]() }
+
+// SendsFile reports whether the route answers with raw bytes.
+func (s *Spec) SendsFile() bool { return s.Out == reflect.TypeFor[File]() }
 
 func fieldsOf(in reflect.Type, method string) (fields []Field) {
 	rest := InBody
