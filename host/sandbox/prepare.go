@@ -35,7 +35,7 @@ func prepare(manifest *craftpkg.Manifest, binary []byte) (*prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &prepared{image: takeImage(module), InitialMemory: int64(module.Memory.Min) * wasm.PageBytes, TableMemory: tableMemory(module), Initializer: initializerOf(module)}
+	p := &prepared{image: takeImage(module), TableMemory: tableMemory(module), Initializer: initializerOf(module)}
 	for i, imported := range module.Imports {
 		if imported.Module == extismModule {
 			module.Imports[i].Module = guardModule
@@ -43,7 +43,7 @@ func prepare(manifest *craftpkg.Manifest, binary []byte) (*prepared, error) {
 	}
 	goflow.Apply(module)
 	meter.Apply(module) // Last, so that nothing can take a check away.
-	p.module = module.Encode()
+	p.module, p.InitialMemory = module.Encode(), int64(module.Memory.Min)*wasm.PageBytes
 	return p, nil
 }
 

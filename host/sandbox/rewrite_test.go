@@ -18,7 +18,7 @@ import (
 
 var workoutModule = goGuest("workout")
 
-var exercises = []string{"sum", "trees", "reflect", "tokens", "maps", "deflate", "regexp", "panics", "goroutines", "tangle"}
+var exercises = []string{"sum", "trees", "reflect", "tokens", "maps", "deflate", "regexp", "panics", "goroutines", "tangle", "structs"}
 
 func exercise(name string, size int) []byte {
 	return fmt.Appendf(nil, `{"kind":%q,"size":%d}`, name, size)

@@ -22,7 +22,7 @@ import (
 
 var exercises = map[string]func(size int) string{
 	"sum": sum, "trees": trees, "reflect": reflectJSON, "tokens": tokens, "maps": countWords, "deflate": deflate,
-	"regexp": match, "panics": panics, "goroutines": goroutines, "tangle": tangle, "world": world,
+	"regexp": match, "panics": panics, "goroutines": goroutines, "tangle": tangle, "structs": structs, "world": world,
 }
 
 func sum(size int) string {
@@ -200,6 +200,37 @@ even:
 		goto even
 	}
 	goto odd
+}
+
+type record struct {
+	words [9]int
+	next  *record
+	name  string
+}
+
+//go:noinline
+func exchange(a, b *record, depth int) record {
+	var large [10_000]int // The frame is larger than a page.
+	large[depth] = a.words[depth%9]
+	if depth > 0 {
+		*a = exchange(b, a.next, depth-1)
+	}
+	a, b = b, a
+	a.words, b.name = b.words, a.name+"."[:depth%2]
+	*(*[4]int)(a.words[1:]) = *(*[4]int)(a.words[:])
+	*(*[5]int)(b.words[4:]) = [5]int{}
+	a.words[0] += large[depth] + depth
+	return *a
+}
+
+// structs copies and clears values that overlap, through pointers that change, while the stack moves.
+func structs(size int) string {
+	ring := make([]record, 3)
+	for i := range ring {
+		ring[i] = record{words: [9]int{i, size, 3, 4, 5, 6, 7, 8, 9}, next: &ring[(i+1)%len(ring)]}
+	}
+	last := exchange(&ring[0], &ring[1], size%20)
+	return fmt.Sprint(last.words, last.name, ring[0].words, ring[1].words, ring[2].words)
 }
 
 // world reports what the guest can see of the host.

@@ -4,6 +4,7 @@
 // through one loop around a br_table, which also lets a goroutine resume after a call.
 // That costs an indirect jump each time, and hides the flow of values from the
 // register allocator. This pass recovers the graph of segments and nests it properly.
+// It also spares the runtime most of its checks of bounds.
 //
 // It is only an optimisation: its output is metered and validated like any other code.
 package goflow
@@ -21,9 +22,13 @@ const toolchain = "go1.26"
 // These keep the work linear in the size of a function, whoever wrote it.
 const (
 	maxLoopDepth = 32
+	maxGrowth    = 8
 	maxDetours   = 2
 	maxLookAhead = 256 // instructions
 )
+
+// maxStaticPages keeps an offset into static data within 32 bits.
+const maxStaticPages = 1 << 14
 
 // The first two locals of a Go function.
 const (
@@ -34,27 +39,47 @@ const (
 
 // Apply rewrites m, whose code must have passed CheckCode. It leaves alone whatever it does not recognise.
 func Apply(m *wasm.Module) {
-	if !bytes.Contains(m.Producers, []byte(toolchain)) {
+	if !bytes.Contains(m.Producers, []byte(toolchain)) || m.Memory == nil || m.Memory.Bounded || m.Memory.Min >= maxStaticPages {
 		return
 	}
-	neverReturns := make([]bool, m.FunctionCount())
+	addMargin(m)
+	neverReturns, exported := make([]bool, m.FunctionCount()), make([]bool, m.FunctionCount())
+	for _, export := range m.Exports {
+		if export.Kind == wasm.KindFunction {
+			exported[export.Index] = true
+		}
+	}
 	var code []instruction
 	for i := range m.Functions {
 		code = decode(m, &m.Functions[i], code[:0])
 		neverReturns[len(m.Imports)+i] = onlyUnwinds(code)
 	}
 	for i := range m.Functions {
-		code = decode(m, &m.Functions[i], code[:0])
-		f := recognise(code, neverReturns)
-		if f == nil {
-			continue
-		}
-		if items := f.nest(f.reachable(), -1, 0); !f.tooDeep {
-			rewritten := &m.Functions[i]
-			rewritten.Code = f.emit(items, uint32(m.LocalCount(rewritten)))
-			rewritten.Locals = append(rewritten.Locals, wasm.Locals{Count: 1, Type: wasm.I64})
+		// An export's wrapper outlasts unwinding, so its frame can move.
+		if rewritten := &m.Functions[i]; m.Types[rewritten.Type] == goSignature && !exported[len(m.Imports)+i] {
+			code = decode(m, rewritten, code[:0])
+			if f := recognise(code, neverReturns); f != nil {
+				f.rewrite(m, rewritten)
+			}
 		}
 	}
+}
+
+var goSignature = wasm.Type{Params: string(wasm.I32), Results: string(wasm.I32)}
+
+func (f *function) rewrite(m *wasm.Module, rewritten *wasm.Function) {
+	items := f.nest(f.reachable(), -1, 0)
+	if f.tooDeep || !f.measureFrame() {
+		return
+	}
+	locals := uint32(m.LocalCount(rewritten))
+	e := &emitter{function: f, returnAddress: locals, firstNarrow: locals + 1, staticBytes: m.Memory.Min * wasm.PageBytes}
+	code := e.emit(items)
+	if len(code) > maxGrowth*len(rewritten.Code) {
+		return
+	}
+	rewritten.Code = code
+	rewritten.Locals = append(rewritten.Locals, wasm.Locals{Count: 1, Type: wasm.I64}, wasm.Locals{Count: uint32(maxLocalSources + len(e.slots)), Type: wasm.I32})
 }
 
 type instruction struct {
@@ -64,7 +89,13 @@ type instruction struct {
 	bytes []byte
 	// labels is a br_table's.
 	labels []uint32
+	// address is a load's or store's, if only its base has been written.
+	address address
 }
+
+func (i *instruction) stores() bool { return i.op >= wasm.I32Store && i.op <= wasm.I64Store32 }
+
+func (i *instruction) setsLocal() bool { return i.op == wasm.LocalSet || i.op == wasm.LocalTee }
 
 func decode(m *wasm.Module, f *wasm.Function, code []instruction) []instruction {
 	for s := m.Scan(f); s.Next(); {

@@ -13,6 +13,7 @@ type function struct {
 	segmentAt []uint32
 	// The depths, in the original, of the block that unwinds and the loop that jumps. Zero means that there is none.
 	unwindDepth, loopDepth int32
+	frameBytes             int32
 	// tooDeep says that nest gave up.
 	tooDeep bool
 }
@@ -30,26 +31,29 @@ type segment struct {
 	predecessors []int
 }
 
+func (s *segment) isJoin() bool { return s.resumable || len(s.predecessors) > 1 }
+
 // recognise returns nil unless code has the shape that Go gives a function:
 //
 //	[block [loop]] block… local.get PC br_table end SEGMENT end SEGMENT… [end] unreachable [end i32.const 1] end
+//
+// A function of one segment has no br_table, nor blocks for it.
 func recognise(code []instruction, neverReturns []bool) *function {
-	if !loadSP.starts(code) || !keepsItsStack(code) {
+	if !loadSP.starts(code) {
 		return nil
 	}
 	code = code[len(loadSP):]
 	opened := slices.IndexFunc(code, func(i instruction) bool {
 		return i.op != wasm.Block && i.op != wasm.Loop || i.value != -wasm.EmptyBlock
 	})
-	if !dispatch.starts(code[opened:]) {
-		return nil
+	f := &function{segmentAt: []uint32{0}}
+	wrappers, body, depth := opened, code[opened:], int32(opened+1)
+	if dispatch.starts(body) {
+		f.segmentAt, body, depth = body[1].labels, body[len(dispatch):], depth-1
+		wrappers -= int(f.segmentAt[len(f.segmentAt)-1]) + 1
 	}
-	f := &function{segmentAt: code[opened+1].labels}
 	count := int(f.segmentAt[len(f.segmentAt)-1]) + 1
-	if count > opened || !slices.IsSorted(f.segmentAt) || f.segmentAt[0] != 0 || !f.readWrappers(code[:opened-count]) {
-		return nil
-	}
-	if !f.split(code[opened+len(dispatch):], count, int32(opened)) {
+	if wrappers < 0 || !slices.IsSorted(f.segmentAt) || f.segmentAt[0] != 0 || !f.readWrappers(code[:wrappers]) || !f.split(body, count, depth) {
 		return nil
 	}
 	for pc, index := range f.segmentAt {

@@ -4,6 +4,7 @@
 package meter
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crafthost/crafthost/host/sandbox/internal/wasm"
@@ -36,7 +37,7 @@ func Apply(m *wasm.Module) {
 	first := uint32(m.FunctionCount()) + 1
 	added := additions{fuel: uint32(len(m.Globals)), refuel: uint32(len(m.Imports)), charge: first, fill: first + 1, copy: first + 2}
 	for i := range m.Functions {
-		m.Functions[i].Code = added.meterFunction(m, &m.Functions[i])
+		m.Functions[i].Code = added.meterFunction(m, uint32(len(m.Imports)+i), &m.Functions[i])
 	}
 	added.renumberSections(m)
 	m.Globals = append(m.Globals, wasm.Global{Type: wasm.I32, Mutable: true, Value: wasm.Constant{Op: wasm.I32Const}})
@@ -79,32 +80,53 @@ func (a additions) renumberSections(m *wasm.Module) {
 	}
 }
 
-// spend appends code that takes from the fuel what cost leaves on the stack.
-// When none is left, it refuels and runs afterwards.
-func (a additions) spend(c, cost wasm.Code, afterwards ...byte) wasm.Code {
+// take appends code that takes from the fuel what cost leaves on the stack, and compares the rest with zero.
+func (a additions) take(c, cost wasm.Code, comparison wasm.Opcode) wasm.Code {
 	c = append(c.Op(wasm.GlobalGet, a.fuel), cost...).Op(wasm.I32Sub).Op(wasm.GlobalSet, a.fuel)
-	c = c.Op(wasm.GlobalGet, a.fuel).Const(0).Op(wasm.I32LtS)
-	c = c.Op(wasm.If, wasm.EmptyBlock).Op(wasm.Call, a.refuel).Op(wasm.GlobalSet, a.fuel)
-	return append(c, afterwards...).Op(wasm.End)
+	return c.Op(wasm.GlobalGet, a.fuel).Const(0).Op(comparison)
+}
+
+func (a additions) refuelling(c wasm.Code) wasm.Code {
+	return c.Op(wasm.Call, a.refuel).Op(wasm.GlobalSet, a.fuel)
+}
+
+// spend appends code that takes cost from the fuel, and refuels when none is left.
+func (a additions) spend(c, cost wasm.Code) wasm.Code {
+	return a.refuelling(a.take(c, cost, wasm.I32LtS).Op(wasm.If, wasm.EmptyBlock)).Op(wasm.End)
 }
 
 // meterFunction adds a check at the entry, at each loop header, and wherever
 // some path has gone maxUnchecked instructions without one.
-func (a additions) meterFunction(m *wasm.Module, f *wasm.Function) []byte {
-	check := a.spend(nil, wasm.Code(nil).Const(1))
-	// Going round again, rather than on, keeps the call from forcing the loop's values out of registers.
-	loopCheck := a.spend(nil, wasm.Code(nil).Const(1), wasm.Code(nil).Op(wasm.Br, 1)...)
-	out := slices.Grow(slices.Clone(check), len(f.Code)+len(f.Code)/8)
+//
+// The body of a function or loop becomes the first arm of an if, whose second arm refuels and starts again.
+// That keeps the call off the usual path, and keeps it from forcing values out of registers.
+func (a additions) meterFunction(m *wasm.Module, index uint32, f *wasm.Function) []byte {
+	one := wasm.Code(nil).Const(1)
+	check, ifFuelled := a.spend(nil, one), a.take(nil, one, wasm.I32GeS).Op(wasm.If)
+	orRefuel := slices.Clip(a.refuelling(wasm.Code(nil).Op(wasm.Else)))
+	out, ending := slices.Clone(check), wasm.Code(nil)
+	if signature := m.Types[f.Type]; len(signature.Results) <= 1 {
+		out, ending = append(slices.Clone(ifFuelled), cmp.Or(signature.Results, string(rune(wasm.EmptyBlock)))...), orRefuel
+		for parameter := range uint32(len(signature.Params)) {
+			ending = ending.Op(wasm.LocalGet, parameter)
+		}
+		ending = ending.Op(wasm.Call, a.renumber(index)).Op(wasm.End)
+	}
+	out = slices.Grow(out, len(f.Code)+len(f.Code)/8)
 	paths := paths{open: []block{{}}}
 	smallLength := false
 	for s := m.Scan(f); s.Next(); {
 		if paths.unchecked >= maxUnchecked {
 			out, paths.unchecked = append(out, check...), 0
 		}
-		out = a.rewrite(out, s, smallLength)
-		paths.step(s, a.weight(s))
-		if s.Op == wasm.Loop && s.Value == -wasm.EmptyBlock {
-			out, paths.unchecked = append(out, loopCheck...), 0
+		if s.Op == wasm.End && s.Depth == 0 {
+			out = append(out, ending...)
+		} else if s.Op == wasm.End && paths.innermost().guarded {
+			out = append(out, orRefuel...).Op(wasm.Br, 1).Op(wasm.End)
+		}
+		out = a.rewrite(out, s, &paths, smallLength)
+		if paths.step(s, a.weight(s)); s.Op == wasm.Loop && paths.innermost().guarded {
+			out, paths.unchecked = append(append(out, ifFuelled...), wasm.EmptyBlock), 0
 		} else if s.Op == wasm.Loop {
 			out, paths.unchecked = append(out, check...), 0
 		}
@@ -113,8 +135,16 @@ func (a additions) meterFunction(m *wasm.Module, f *wasm.Function) []byte {
 	return out
 }
 
-func (a additions) rewrite(out wasm.Code, s *wasm.Scanner, smallLength bool) wasm.Code {
+func (a additions) rewrite(out wasm.Code, s *wasm.Scanner, paths *paths, smallLength bool) wasm.Code {
 	switch op := s.Op; {
+	case op == wasm.Br, op == wasm.BrIf:
+		return out.Op(op, paths.relabel(uint32(s.Value)))
+	case op == wasm.BrTable:
+		labels := slices.Clone(s.Labels)
+		for i, label := range labels {
+			labels[i] = paths.relabel(label)
+		}
+		return out.Table(labels)
 	case op == wasm.Call:
 		return out.Op(wasm.Call, a.renumber(uint32(s.Value)))
 	case op == wasm.MemoryFill && !smallLength:

@@ -98,6 +98,7 @@ func TestBulkInstructionsKeepTheirMeaning(t *testing.T) {
 }
 
 // Each case does about a hundred thousand instructions' work, and so must be checked about a hundred times.
+// With one unit of fuel, every second check refuels.
 func TestNoPathAvoidsTheChecks(t *testing.T) {
 	var empty wasm.Code
 	nops := func(c wasm.Code, count int) wasm.Code {
@@ -122,8 +123,8 @@ func TestNoPathAvoidsTheChecks(t *testing.T) {
 		"if":       skipping(empty.Const(0).Op(wasm.If, wasm.EmptyBlock), end),
 		"else":     skipping(empty.Const(1).Op(wasm.If, wasm.EmptyBlock).Op(wasm.Else), end),
 	} {
-		if _, refuels := run(t, metered(t, moduleOf(code.Const(0)).Encode()), 0); refuels < 95 {
-			t.Errorf("%s: only %d checks", name, refuels)
+		if _, refuels := run(t, metered(t, moduleOf(code.Const(0)).Encode()), 1); 2*refuels < 95 {
+			t.Errorf("%s: only %d checks", name, 2*refuels)
 		}
 	}
 	fill := empty.Const(0).Const(0).Const(memoryBytes).Op(wasm.MemoryFill, 0).Const(0)

@@ -29,6 +29,7 @@ const (
 	TableGet      Opcode = 0x25
 	TableSet      Opcode = 0x26
 	I32Load       Opcode = 0x28
+	I64Load       Opcode = 0x29
 	I32Load8U     Opcode = 0x2d
 	I64Load32U    Opcode = 0x35
 	I32Store      Opcode = 0x36
@@ -46,6 +47,7 @@ const (
 	I32LtS        Opcode = 0x48
 	I32GtU        Opcode = 0x4b
 	I32LeU        Opcode = 0x4d
+	I32GeS        Opcode = 0x4e
 	I64Eqz        Opcode = 0x50
 	I64Eq         Opcode = 0x51
 	I64Ne         Opcode = 0x52
