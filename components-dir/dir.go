@@ -43,9 +43,12 @@ type Installed struct {
 	Pin         string `json:"pin"`
 }
 
+// At returns the directory under data as it is, for reading.
+func At(data string) *Dir { return &Dir{root: filepath.Join(data, Name)} }
+
 // Open creates the directory under data if need be, and clears what a crash left there.
 func Open(data string) (*Dir, error) {
-	dir := &Dir{root: filepath.Join(data, Name)}
+	dir := At(data)
 	err := os.MkdirAll(dir.root, folderMode)
 	if err == nil {
 		err = dir.change(func(string) error { return wholefile.SyncFolder(data) })

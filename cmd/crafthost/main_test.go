@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -44,10 +45,11 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("XDG_CACHE_HOME", cache)
+			env.Values[testKey{}] = t
 			env.Setenv("HOME", cache)
 			return pkgtest.WriteFiles(env.WorkDir, files)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"capture": capture, "expand": expand, "exits": exits, "propose": propose},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"capture": capture, "expand": expand, "exits": exits, "propose": propose, "certificate": certificate},
 	})
 }
 
@@ -71,6 +73,13 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(errors.Join(err, errors.New("want the exit status "+args[0])))
 	}
 }
+
+// certificate FOLDER writes cert.pem and key.pem there.
+func certificate(ts *testscript.TestScript, _ bool, args []string) {
+	hosttest.WriteCertificate(ts.Value(testKey{}).(testing.TB), ts.MkAbs(args[0]), time.Now().AddDate(0, 0, 60))
+}
+
+type testKey struct{}
 
 // propose TOKEN ID TEXT proposes a note through `crafthost mcp`, and prints the result.
 func propose(ts *testscript.TestScript, _ bool, args []string) {

@@ -28,6 +28,7 @@ type hostFlags struct {
 	file, samples           string
 	listen, metricsListen   string
 	certificateFile, tlsKey string
+	fileHasSecret           bool
 	logFormat               string
 	logLevel                slog.Level
 }
@@ -94,7 +95,9 @@ func (h *hostFlags) read(c *cli, command *cobra.Command) error {
 	delete(all, "help")
 	err := all.FromEnvironment(os.Getenv)
 	if delete(all, "config"); h.file != "" {
+		before := h.config
 		err = errors.Join(err, all.FromFile(h.file))
+		h.fileHasSecret = h.config.OIDC.ClientSecret != before.OIDC.ClientSecret || h.config.Database != before.Database && hasPassword(h.config.Database)
 	}
 	h.config.Data, h.config.Sandbox = c.dataDir(), h.engines.sandbox
 	return err
@@ -117,9 +120,5 @@ func (h *hostFlags) isExposed() bool {
 }
 
 func (h *hostFlags) logger() *slog.Logger {
-	options := &slog.HandlerOptions{Level: h.logLevel}
-	if h.logFormat == "json" {
-		return slog.New(slog.NewJSONHandler(os.Stderr, options))
-	}
-	return slog.New(slog.NewTextHandler(os.Stderr, options))
+	return server.Logging{JSON: h.logFormat == "json", Level: h.logLevel, EngineOutput: h.engines.sandbox.LogOutput}.To(os.Stderr)
 }
