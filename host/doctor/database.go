@@ -8,6 +8,7 @@ import (
 
 	componentsdir "github.com/crafthost/crafthost/components-dir"
 	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/hold"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -33,6 +34,7 @@ func (e *examination) checkDatabase() {
 	}
 	if err := store.Inspect(location, func(look store.Inspection) error {
 		if checkSchema(c, look) && checkSoundness(c, look) {
+			e.checkHold(look.Tx)
 			e.checkPackages(look.Tx)
 			e.checkClock(look)
 		}
@@ -66,6 +68,13 @@ func checkSoundness(c check, look store.Inspection) (sound bool) {
 	}
 	c.otherwise("it answers, is sound, and has schema %d", look.Schema)
 	return len(damage) == 0
+}
+
+func (e *examination) checkHold(tx *store.Tx) {
+	if status := hold.Find(tx); status.Held {
+		e.begin("restore").add(Warning, "review them with `crafthost holds show`, and run `crafthost holds resume`",
+			"public links, webhooks and the outbox have been held since the restore at %s", status.RestoredAt)
+	}
 }
 
 func (e *examination) checkPackages(tx *store.Tx) {

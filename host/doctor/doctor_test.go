@@ -137,6 +137,10 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 			v.Tamper(`UPDATE audit_entries SET recorded_at = recorded_at + 3600000`)
 			return nil
 		}},
+		{"restore warning", "holds resume", func(v *visit) error {
+			v.Tamper(`INSERT INTO holds (restored_at, backed_up_at) VALUES (2, 1)`)
+			return nil
+		}},
 		{"tls ok", "valid until", certified(60)},
 		{"tls warning", "renew", certified(5)},
 		{"tls fault", "expired", certified(-1)},

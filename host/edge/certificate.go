@@ -56,7 +56,12 @@ func (c *Certificate) Leaf() *x509.Certificate { return c.current.Load().Leaf }
 
 // Config returns a server's TLS configuration, which always has the latest certificate.
 func (c *Certificate) Config() *tls.Config {
-	return &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return c.current.Load(), nil }}
+	return &tls.Config{
+		MinVersion: tls.VersionTLS12,
+		// Without these, a server that also has a plain listener sets up HTTP/2 only if the other one starts first.
+		NextProtos:     []string{"h2", "http/1.1"},
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return c.current.Load(), nil },
+	}
 }
 
 // URL returns the origin of the certificate's first name on a port.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"time"
 
@@ -30,7 +31,13 @@ type process interface {
 }
 
 // compile makes a program of a metered module. The cache may be nil.
-func compile(transfer abi.Transfer, module []byte, cache wazero.CompilationCache) (program, error) {
+func compile(transfer abi.Transfer, module []byte, cache wazero.CompilationCache) (_ program, err error) {
+	// The runtime panics when the system refuses it memory. One of its workers' panics cannot be caught here.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the compiler failed: %v", cause)
+		}
+	}()
 	ctx, cancel := context.WithTimeout(context.Background(), compileTimeout)
 	defer cancel()
 	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))

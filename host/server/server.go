@@ -23,6 +23,7 @@ import (
 	"github.com/crafthost/crafthost/host/draftkey"
 	"github.com/crafthost/crafthost/host/edge"
 	"github.com/crafthost/crafthost/host/events"
+	"github.com/crafthost/crafthost/host/hold"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/limit"
 	"github.com/crafthost/crafthost/host/metrics"
@@ -139,6 +140,11 @@ func (h *Host) start(config Config) error {
 	}
 	if err := h.found(cmp.Or(config.OwnerEmail, DefaultOwner)); err != nil {
 		return err
+	}
+	if held, err := store.Reading(h.running, h.Store, func(tx *store.Tx) (bool, error) { return hold.Find(tx).Held, nil }); err != nil {
+		return err
+	} else if held {
+		h.Log.Warn("public links, webhooks and the outbox are held since a restore, until `crafthost holds resume`")
 	}
 	if err := h.Applications.Accept(h.running, config.Trust); err != nil {
 		return err

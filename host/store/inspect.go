@@ -31,7 +31,7 @@ func Inspect(location string, work func(Inspection) error) error {
 	if look.postgres {
 		versions = `SELECT 1 WHERE to_regclass('goose_db_version') IS NOT NULL`
 	}
-	look.Tx = transaction{connection: connection, clock: clock.System{}}.newTx()
+	look.Tx = transaction{connection: connection, store: &Store{clock: clock.System{}}}.newTx()
 	return look.run(func(tx *Tx) error {
 		if tx.Query(versions).Exists() {
 			tx.Query(`SELECT COALESCE(MAX(version_id), 0) FROM goose_db_version`).First(&look.Schema)
@@ -94,7 +94,7 @@ func (i Inspection) UnsafeSettings() []string {
 
 // Clock returns the database's calendar time, which for SQLite is this machine's.
 func (i Inspection) Clock() clock.Time {
-	now := i.clock.Wall()
+	now := i.store.Now()
 	if i.postgres {
 		i.Query(`SELECT ` + databaseTime).First(&now)
 	}

@@ -13,6 +13,11 @@ export class ApiError extends Error {
   get unanswered() {
     return this.status === 0 || this.code === "outcome_unknown" || this.code === "stopping";
   }
+
+  /** The server is busy, and has asked for the same request again in a moment. */
+  get passing() {
+    return this.body.retry_after === 1;
+  }
 }
 
 /** What every request carries. Signing in sets it. */

@@ -105,7 +105,7 @@ export class Editing {
         return await api(request.replace(" ", ` ${path}/craft/`), { body, signal });
       } catch (error) {
         if (refused(error, 401)) reopen();
-        const transient = error instanceof ApiError && (error.unanswered || error.code === "engine_unavailable");
+        const transient = error instanceof ApiError && (error.unanswered || error.passing);
         if (!transient || signal.aborted) throw error;
         await pause(RETRY, signal);
       }
