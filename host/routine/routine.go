@@ -28,7 +28,7 @@ type Service struct {
 	log       *slog.Logger
 }
 
-// NewService returns a Service. Its secrets come from masterKey, so the database alone holds none.
+// NewService returns a Service. It derives every secret from masterKey, and stores none.
 func NewService(s *store.Store, masterKey []byte, log *slog.Logger) *Service {
 	return &Service{store: s, masterKey: masterKey, log: log}
 }
