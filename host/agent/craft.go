@@ -21,7 +21,7 @@ type number lease.Number
 
 func (n *number) UnmarshalJSON(value []byte) error {
 	var digits json.Number
-	if err := json.Unmarshal(value, &digits); err != nil {
+	if err := json.Unmarshal(value, &digits); err != nil || string(value) == "null" {
 		return err
 	}
 	return (*lease.Number)(n).UnmarshalText([]byte(digits))
@@ -52,12 +52,13 @@ type proposing struct {
 	Summary string `json:"summary"`
 }
 
+// craftTools lists the commands under craft_apply alone, since they are most of what a model must read.
 func craftTools(manifest *craftpkg.Manifest) []tool {
 	generation := decimal("The generation that craft_acquire returned.")
-	changeWith := func(more schema) schema {
+	changeWith := func(command, more schema) schema {
 		more["request_id"] = text("A new id for each change. Sending the same request again returns its first result.")
 		more["base_version"] = decimal("The version that you read.")
-		more["commands"] = listOf(anyOf(manifest.Commands), abi.MaxBatchCommands, "Run in order, all or nothing.")
+		more["commands"] = listOf(command, abi.MaxBatchCommands, "Run in order, all or nothing.")
 		return object(more)
 	}
 	return []tool{
@@ -67,13 +68,13 @@ func craftTools(manifest *craftpkg.Manifest) []tool {
 		newTool("craft_acquire", "Take the document's lease for 15 seconds, to apply changes. It is refused while a person is editing.", object(nil), false, acquire),
 		newTool("craft_renew", "Keep the lease for 15 seconds more. craft_apply does so too.", object(schema{"generation": generation}), false,
 			func(r *run, in held) (any, error) { return r.Leases.Renew(r, r.visit, lease.Number(in.Generation)) }),
-		newTool("craft_apply", "Apply commands as one new version, under your lease. Only its receipt means that they are saved.", changeWith(schema{
+		newTool("craft_apply", "Apply commands as one new version, under your lease. Only its receipt means that they are saved.", changeWith(anyOf(manifest.Commands), schema{
 			"generation": generation,
 			"read_set?": listOf(object(schema{"address": text("Such as Sheet1!A1:A9, or a block's id."), "version": decimal("When you read it.")}), maxReads,
 				"What you worked the change out from. With this, base_version may be older than the latest, as long as neither these nor your targets have changed."),
 		}), false, apply),
 		newTool("craft_propose", "Offer commands for a person to accept or reject. It needs no lease, and does not change the document.",
-			changeWith(schema{"summary?": text("A sentence for the person who will decide.")}), false, propose),
+			changeWith(typed("object", "One of craft_apply's commands."), schema{"summary?": text("A sentence for the person who will decide.")}), false, propose),
 		newTool("craft_release", "Give the lease up, so that people can edit.", object(schema{"generation": generation}), false,
 			func(r *run, in held) (any, error) { return r.Leases.Release(r, r.visit, lease.Number(in.Generation)) }),
 	}

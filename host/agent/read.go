@@ -60,7 +60,7 @@ type readResult struct {
 
 func read(r *run, in reading) (_ any, err error) {
 	var result readResult
-	if in.Query == nil {
+	if in.Query == nil || string(in.Query) == "null" {
 		if result.briefing, result.Version, err = r.brief(); err != nil || result.Query == nil {
 			return result, err
 		}

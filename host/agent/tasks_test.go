@@ -108,12 +108,17 @@ func TestOnlyWhatIsMarkedForAgentsIsOffered(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if tools, _ := json.Marshal(listed.Tools); len(listed.Tools) != 6 || !strings.Contains(string(tools), "Sets an entry's text.") || strings.Contains(string(tools), "misbehave") {
+	if tools, _ := json.Marshal(listed.Tools); len(listed.Tools) != 6 || strings.Count(string(tools), "Sets an entry's text.") != 1 || strings.Contains(string(tools), "misbehave") {
 		t.Errorf("the tools are %s", tools)
 	}
 	acquired(a)(change("one", "1", J{"kind": "misbehave", "how": "trap"})).Want(422, "it has set, stamp").Has("error", "unknown_command")
 	a.Call("craft_read", J{"query": J{"kind": "value", "region": J{"scope": "a"}}}).Want(422).Has("error", "unknown_query")
 	a.Call("craft_read", J{"page": "other"}).Want(400, "unknown field")
+}
+
+func TestNullIsAnArgumentLeftOut(t *testing.T) {
+	s := notesSite(t)
+	s.task(s.ada).Call("craft_read", J{"query": nil, "version": nil, "offset": nil}).Want(200).Has("whole_document", true)
 }
 
 func TestALongReadComesInParts(t *testing.T) {

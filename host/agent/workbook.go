@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func workbookTools(manifest *craftpkg.Manifest) []tool {
 				return schema{"receipt": workbookReceiptOf(outcome.Receipt), "head_rev": int64(outcome.Head), "generation": outcome.Epoch}, err
 			}),
 		newTool("workbook_commits", "List the revisions after one, from this task's start on.",
-			object(schema{"since": integer("The last revision that you know."), "limit?": integer("At most 200; 100 when left out.")}), true, listCommits),
+			object(schema{"since": integer("The last revision that you know."), "limit?": integer(fmt.Sprintf("At most %d; %d when left out.", document.MaxCommits, document.UsualCommits))}), true, listCommits),
 	}
 }
 
@@ -133,7 +134,7 @@ func listCommits(r *run, in struct {
 	Since int64 `json:"since"`
 	Limit int64 `json:"limit"`
 }) (any, error) {
-	feed, err := r.Documents.Commits(r, r.visit, in.Since, min(max(cmp.Or(in.Limit, 100), 1), 200))
+	feed, err := r.Documents.Commits(r, r.visit, in.Since, min(max(cmp.Or(in.Limit, document.UsualCommits), 1), document.MaxCommits))
 	commits, room := []schema{}, pageBytes
 	for _, commit := range feed.Commits {
 		entry := schema{"rev": int64(commit.Version), "kind": "snapshot", "actor_label": commit.ActorLabel, "own": commit.Own}

@@ -116,7 +116,7 @@ func (p Precondition) request(c *call, on OnPage) document.Request {
 }
 
 func (f Feed) read(c *call, visit lease.Visit) (document.Commits, error) {
-	limit, err := limitOf(f.Limit, 100, 200)
+	limit, err := limitOf(f.Limit, document.UsualCommits, document.MaxCommits)
 	if err != nil {
 		return document.Commits{}, err
 	}

@@ -76,6 +76,9 @@ type Commit struct {
 	Changed   []abi.Region    `json:"changed,omitempty"`
 }
 
+// How many commits one request lists when it names no limit, and at most.
+const UsualCommits, MaxCommits = 100, 200
+
 // Commits is a stretch of the feed, oldest first.
 type Commits struct {
 	Head     lease.Number `json:"head"`
