@@ -5,15 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
+	"github.com/crafthost/crafthost/internal/yamlfile"
 )
 
 // ProjectName is the file that describes an application's sources.
@@ -65,9 +64,6 @@ func (p *project) decode(content []byte) (err error) {
 	if p.root, err = parseYAML(content); err != nil {
 		return err
 	}
-	if err := prepare(p.root); err != nil {
-		return err
-	}
 	var fields map[string]any
 	if err := p.root.Decode(&fields); err != nil { // Also refuses repeated keys and runaway aliases.
 		return err
@@ -84,59 +80,43 @@ func (p *project) decode(content []byte) (err error) {
 	return errors.Join(json.Unmarshal(encoded.Bytes(), &p.manifest), json.Unmarshal(encoded.Bytes(), &p.sources))
 }
 
-func parseYAML(content []byte) (*yaml.Node, error) {
-	var document, next yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil, errors.New("it is empty; it needs id, name, version and capabilities")
-	} else if err != nil {
-		return nil, err
-	}
-	if err := decoder.Decode(&next); err == nil && next.Content[0].ShortTag() != "!!null" {
-		return nil, fmt.Errorf("line %d: a second YAML document starts here; keep one", next.Line)
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if root := document.Content[0]; root.Kind == yaml.MappingNode {
-		return root, nil
-	}
-	return nil, errors.New("it must hold fields, such as `id: notes`")
-}
-
-// maxKeys bounds one mapping, since the YAML library compares each of its keys with every other.
 const maxKeys = 1024
 
-// prepare makes text of what JSON can hold only as text: keys, and dates.
-func prepare(node *yaml.Node) error {
-	if node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys {
-		return fmt.Errorf("line %d: the mapping has more than the limit of %d keys", node.Line, maxKeys)
+func parseYAML(content []byte) (*yaml.Node, error) {
+	root, err := yamlfile.Parse(content, maxKeys)
+	switch {
+	case errors.Is(err, yamlfile.ErrEmpty):
+		return nil, fmt.Errorf("%w; it needs id, name, version and capabilities", err)
+	case err != nil:
+		return nil, err
+	case root.Kind != yaml.MappingNode:
+		return nil, errors.New("it must hold fields, such as `id: notes`")
 	}
+	markText(root)
+	return root, nil
+}
+
+// markText makes text of what JSON can hold only as text: keys, and dates.
+func markText(node *yaml.Node) {
 	for i, child := range node.Content {
-		isKey := node.Kind == yaml.MappingNode && i%2 == 0 && child.ShortTag() != mergeTag
+		isKey := node.Kind == yaml.MappingNode && i%2 == 0 && child.ShortTag() != yamlfile.MergeTag
 		if child.Kind == yaml.ScalarNode && (isKey || child.ShortTag() == "!!timestamp") {
 			child.Tag = "!!str"
 		}
-		if err := prepare(child); err != nil {
-			return err
-		}
+		markText(child)
 	}
-	return nil
 }
-
-// plainYAML rewords the parser's messages for an author.
-var plainYAML = strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "",
-	"found character that cannot start any token", "found a tab, ` or @; indent with spaces, and quote text that starts so")
 
 // locate puts craftpkg.yaml's path in front of an error, and the line in front of each problem with a field.
 func (p *project) locate(err error) error {
 	problems, ok := errors.AsType[craftpkg.Problems](err)
 	if !ok {
-		return fmt.Errorf("%s: %s", p.path(), plainYAML.Replace(err.Error()))
+		return fmt.Errorf("%s: %w", p.path(), yamlfile.Explain(err))
 	}
 	var located craftpkg.Problems
 	for _, problem := range problems {
 		place := p.path()
-		if line := lineOf(p.root, problem.Where); line > 0 {
+		if line := yamlfile.LineOf(p.root, problem.Where); line > 0 {
 			place = fmt.Sprintf("%s:%d", place, line)
 		}
 		located.Add(place, "%s", problem)

@@ -69,7 +69,7 @@ func TestMistakesAreLocated(t *testing.T) {
 		{"module: ready.wasm", "toolchain: go1", "craftpkg.yaml:4: toolchain: is recorded by the build"},
 		{"type: string", strings.Repeat("a: 1, ", 1025), "line 11: the mapping has more than the limit of 1024 keys"},
 		{"panels:", aliasBomb + "panels:", "excessive aliasing"},
-		{"panels:", "budgets: &b {<<: *b}\npanels:", "contains itself"},
+		{"panels:", "budgets: &b {<<: *b}\npanels:", "cyclic merge alias"},
 		{"panels:", "budgets: {call_ms: 0}\n<<: {budgets: &b {<<: *b}}\npanels:", "budgets.call_ms: is 0"},
 	} {
 		t.Run(c.want, func(t *testing.T) {

@@ -14,7 +14,9 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/crafthost/crafthost/internal/yamlfile"
 )
 
 const maxFileBytes = 1 << 20
@@ -110,7 +112,7 @@ func describeSyntax(err error) string {
 	if strings.Contains(err.Error(), "unknown anchor") {
 		return "a value that starts with * must be in quotes"
 	}
-	return strings.TrimPrefix(err.Error(), "yaml: ")
+	return yamlfile.Explain(err).Error()
 }
 
 func (f Flags) unknown(key string) error {

@@ -16,6 +16,8 @@ const (
 	maxTabs      = 8
 	maxTabLength = 32
 	maxGates     = 4
+	// maxCondition keeps a gate's trigger within what PostgreSQL can index.
+	maxCondition = 1000
 	maxSLA       = 366 * 24 * time.Hour
 	maxHold      = 24 * time.Hour
 )
@@ -130,6 +132,7 @@ func (c *checker) triggers(at string, p *Panel) {
 }
 
 func (c *checker) gate(at string, p *Panel, gate Gate) {
+	c.need(len(gate.When) <= maxCondition, at+"when", "is longer than the limit of %d bytes", maxCondition)
 	_, err := ParseCondition(gate.When)
 	c.need(err == nil, at+"when", "%v", err)
 	hold, err := parseDuration(cmp.Or(gate.For, "0s"))

@@ -89,6 +89,23 @@ func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
 	}
 }
 
+func TestJSONMeansWhatItDoesAsJSON(t *testing.T) {
+	page := parse(t, file)
+	page.Description = "🙂 \\ud83d\\ude42 \x7f a\u0085b \u0092 \u2028 \ufeff \uffff"
+	bundle := definition.Export(page, 1)
+	asYAML, err := definition.YAML(bundle)
+	pkgtest.Expect(t, err)
+	asJSON, _ := json.Marshal(bundle)
+	// Python's json module writes a character beyond the BMP like this.
+	asASCII := strings.Replace(string(asJSON), "🙂", `\ud83d\uDE42`, 1)
+	for _, content := range []string{asYAML, string(asJSON), asASCII, "\ufeff" + asASCII} {
+		back, err := definition.ParseBundle([]byte(content))
+		if pkgtest.Expect(t, err); back.Page.Description != page.Description {
+			t.Errorf("the description came back as %+q", back.Page.Description)
+		}
+	}
+}
+
 func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"crewship/v1", "crewship/v2", "line 1: apiVersion must be one of"},
@@ -111,6 +128,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		{"sla: 2d", "sla: 2d\n      tab: sea", "line 32: panels[1].tab differs from another tab only by case"},
 		{`== "critical"`, `> "critical"`, "line 15: panels[0].wake[0].when uses >"},
 		{`"critical")`, `"critical") or true`, "must be one comparison"},
+		{"critical", strings.Repeat("x", 1000), "line 15: panels[0].wake[0].when is longer than the limit"},
 		{"for: 5m", "for: 2d", "line 16: panels[0].wake[0].for must be"},
 		{"          agent: crew/ops\n", "", "agent must be crew/SLUG"},
 		{"on:wake", "on:push", "line 32: panels[1].refresh must be one of on:wake, on:panels-changed"},

@@ -6,23 +6,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/internal/yamlfile"
 )
 
 const (
 	apiVersion = "crafthost/v1"
-	// maxKeys bounds one mapping, since the YAML library compares each of its keys with every other.
-	maxKeys  = 256
-	maxNodes = 100_000
+	maxKeys    = 256
+	maxNodes   = 100_000
 )
 
 // document is a definition as people write it.
@@ -70,7 +67,7 @@ func Parse(content []byte) (Named, error) {
 		if strings.HasPrefix(field, "panels") {
 			field = "spec." + field
 		}
-		return Named{}, atLine(lineOf(root, field), "%v", err)
+		return Named{}, atLine(cmp.Or(yamlfile.LineOf(root, field), root.Line), "%v", err)
 	}
 	return page, nil
 }
@@ -82,24 +79,33 @@ func ParseBundle(content []byte) (bundle Bundle, err error) {
 }
 
 func decode(content []byte, into any) (*yaml.Node, error) {
-	var root, next yaml.Node
-	documents := yaml.NewDecoder(bytes.NewReader(content))
-	if err := documents.Decode(&root); errors.Is(err, io.EOF) {
-		return nil, problem.BadRequest("it is empty")
-	} else if err != nil {
+	content = jsonAsYAML(content)
+	root, err := yamlfile.Parse(content, maxKeys)
+	if err != nil {
 		return nil, reword(err)
 	}
-	if err := documents.Decode(&next); err == nil && next.Content[0].ShortTag() != "!!null" {
-		return nil, atLine(next.Line, "a second YAML document starts here; keep one page in a file")
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return nil, reword(err)
-	}
-	if err := screen(&root, new(maxNodes)); err != nil {
+	if err := screen(root, new(maxNodes)); err != nil {
 		return nil, err
 	}
 	strict := yaml.NewDecoder(bytes.NewReader(content))
 	strict.KnownFields(true)
-	return root.Content[0], reword(strict.Decode(into))
+	return root, reword(strict.Decode(into))
+}
+
+// foreignToYAML finds what a JSON string may hold, and YAML refuses or takes for a line break:
+// an escaped surrogate pair, and some raw characters. It matches an escaped backslash only to step over it.
+var foreignToYAML = regexp.MustCompile(`\\\\|(?i:\\ud[89ab]..\\ud[c-f]..)|[\x7f-\x9f\x{2028}\x{2029}\x{fffe}\x{ffff}]`)
+
+// jsonAsYAML respells JSON so that it means the same as YAML. It leaves any other content as it is.
+func jsonAsYAML(content []byte) []byte {
+	if !json.Valid(bytes.TrimPrefix(content, []byte("\ufeff"))) {
+		return content
+	}
+	return foreignToYAML.ReplaceAllFunc(content, func(spelt []byte) []byte {
+		var character string
+		_ = json.Unmarshal(fmt.Appendf(nil, `"%s"`, spelt), &character) // It is part of a valid string.
+		return fmt.Appendf(nil, `\U%08x`, []rune(character)[0])
+	})
 }
 
 // screen refuses what the library would be slow on, or would round without a word.
@@ -109,9 +115,6 @@ func screen(node *yaml.Node, budget *int) error {
 	}
 	if node.Alias != nil {
 		return screen(node.Alias, budget)
-	}
-	if node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys {
-		return atLine(node.Line, "the mapping has more than the limit of %d keys", maxKeys)
 	}
 	for i, child := range node.Content {
 		if node.Kind == yaml.MappingNode && i%2 == 1 && child.ShortTag() == "!!float" {
@@ -138,9 +141,6 @@ var rewordings = []struct {
 	{regexp.MustCompile(mismatch + `(string|definition.Ref)$`), "${1}must be text, in quotes if it holds a colon or a bracket"},
 	{regexp.MustCompile(mismatch + `\[\].*`), "${1}must be a list"},
 	{regexp.MustCompile(mismatch + `.*`), "${1}must be a set of fields"},
-	{regexp.MustCompile(`found character that cannot start any token`), "found a tab, ` or @; indent with spaces, and quote text that starts so"},
-	{regexp.MustCompile(`mapping values are not allowed.*`), "a colon is out of place; put a plain space after each key's colon, and quote text that holds one"},
-	{regexp.MustCompile(`.*UTF-8.*`), "it is not UTF-8; save it as UTF-8"},
 }
 
 func atLine(line int, format string, args ...any) error {
@@ -152,39 +152,14 @@ func reword(err error) error {
 	if err == nil {
 		return nil
 	}
-	if all, ok := errors.AsType[*yaml.LoadErrors](err); ok {
-		err = all.Errors[0]
-	}
-	failure, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return problem.BadRequest("%v", err)
-	}
-	text := failure.Message
+	mistake := yamlfile.Explain(err)
 	for _, r := range rewordings {
-		text = r.pattern.ReplaceAllString(text, r.plain)
+		mistake.Message = r.pattern.ReplaceAllString(mistake.Message, r.plain)
 	}
-	if failure.Mark.Line == 0 {
-		return problem.BadRequest("%s", text)
+	if mistake.Line == 0 {
+		return problem.BadRequest("%s", mistake.Message)
 	}
-	return atLine(failure.Mark.Line, "%s", text)
-}
-
-// lineOf finds a field such as spec.panels[2].span, or else the nearest one around it.
-func lineOf(node *yaml.Node, field string) int {
-	line := node.Line
-	for step := range strings.FieldsFuncSeq(field, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
-		place, err := strconv.Atoi(step)
-		start := place
-		if err != nil {
-			start = slices.IndexFunc(node.Content, func(key *yaml.Node) bool { return key.Value == step && slices.Index(node.Content, key)%2 == 0 })
-			place = start + 1
-		}
-		if start < 0 || place >= len(node.Content) {
-			break
-		}
-		line, node = node.Content[start].Line, node.Content[place]
-	}
-	return line
+	return atLine(mistake.Line, "%s", mistake.Message)
 }
 
 // UnmarshalYAML implements yaml.Unmarshaler.
@@ -222,7 +197,7 @@ func YAML(value any) (string, error) {
 	encoded, err := json.Marshal(value)
 	var root yaml.Node
 	if err == nil {
-		err = yaml.Unmarshal(encoded, &root)
+		err = yaml.Unmarshal(jsonAsYAML(encoded), &root)
 	}
 	if err != nil {
 		return "", err
