@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"runtime"
 	"slices"
 	"time"
 
@@ -16,6 +17,8 @@ const (
 	maxGroup     = 128
 	maxGroupTime = 50 * time.Millisecond
 )
+
+const maxYields = 200
 
 // Unavailable is the code of the problem that a request gets while the database does not answer.
 const Unavailable = "database_unavailable"
@@ -49,25 +52,25 @@ func (s *Store) Write(ctx context.Context, work func(*Tx) error) error {
 
 func (s *Store) commitGroups(writer connection) {
 	defer writer.close()
-	for {
+	for expected := 1; ; {
 		select {
 		case first := <-s.writes:
-			s.commitGroup(writer, first)
+			expected = max(s.commitGroup(writer, first, expected), expected-1)
 		case <-s.open.Done():
 			return
 		}
 	}
 }
 
-// commitGroup answers nobody before the commit, because even a refusal may rest on a neighbour's write.
-func (s *Store) commitGroup(writer connection, first *write) {
+// commitGroup answers nobody before the commit, because even a refusal may rest on a neighbour's write. It returns the group's size.
+func (s *Store) commitGroup(writer connection, first *write, expected int) int {
 	group, started := []*write{first}, time.Now()
 	var undone []*write
 	t, err := s.begin(writer)
 	for next := 0; err == nil && next < len(group); {
 		if group[next].perform(t) {
 			if next++; next == len(group) && len(group)+len(undone) < maxGroup && time.Since(started) < maxGroupTime {
-				group = s.withWaiting(group)
+				group = s.withWaiting(group, len(group) < expected)
 			}
 			continue
 		}
@@ -97,6 +100,7 @@ func (s *Store) commitGroup(writer connection, first *write) {
 		}
 		close(w.done)
 	}
+	return len(group)
 }
 
 // perform runs the write, and reports whether the transaction is still fit to commit.
@@ -111,12 +115,19 @@ func (w *write) perform(t transaction) bool {
 	return w.err == nil || tx.err == nil && !tx.wrote
 }
 
-func (s *Store) withWaiting(group []*write) []*write {
-	select {
-	case w := <-s.writes:
-		return append(group, w)
-	default:
-		return group
+// withWaiting adds a write that is waiting. When recent groups were larger, those who were
+// answered last are about to write again, and letting them run first saves a sync.
+func (s *Store) withWaiting(group []*write, moreExpected bool) []*write {
+	for yields := 0; ; yields++ {
+		select {
+		case w := <-s.writes:
+			return append(group, w)
+		default:
+		}
+		if !moreExpected || yields == maxYields {
+			return group
+		}
+		runtime.Gosched()
 	}
 }
 
