@@ -47,6 +47,12 @@ func rootCommand() *cobra.Command {
 	}
 	root.Flags().BoolVar(&asJSON, "json", false, "print only a JSON array of the results")
 	root.AddCommand(&cobra.Command{
+		Use: "survey [SCENE…]", Short: "Time features that have no peer, on both databases and at two sizes: " + strings.Join(bench.Scenes(), ", "),
+		RunE: func(command *cobra.Command, names []string) error {
+			return bench.Survey(command.Context(), names, os.Stdout)
+		},
+	})
+	root.AddCommand(&cobra.Command{
 		Use: floor.Command + " DIR", Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return floor.Serve(command.Context(), args[0], os.Stdout)

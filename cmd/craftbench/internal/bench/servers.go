@@ -8,9 +8,10 @@ import (
 	"net/http"
 	"os"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/cmd/craftbench/internal/floor"
@@ -29,9 +30,11 @@ const clientCount = 16
 type server struct {
 	*session
 	client.Client
-	data    datadir.Dir
-	process int
-	stop    func()
+	data datadir.Dir
+	// database is PostgreSQL's URL, or empty for SQLite.
+	database string
+	process  int
+	stop     func()
 }
 
 func (s *session) newServer() *server {
@@ -42,6 +45,13 @@ func (s *session) newServer() *server {
 
 // host starts dist/crafthost with its default settings and these packages.
 func (s *session) host(packages ...*craftpkg.Package) *server {
+	h := s.newServer()
+	h.serve(packages...)
+	return h
+}
+
+func (h *server) serve(packages ...*craftpkg.Package) {
+	s := h.session
 	check(os.Mkdir(s.file("packages"), 0o700))
 	var archives []string
 	for _, pkg := range packages {
@@ -49,15 +59,13 @@ func (s *session) host(packages ...*craftpkg.Package) *server {
 		check(craftpkgtool.WriteArchive(archives[len(archives)-1], pkg))
 	}
 	must(craftpkgtool.AddToCatalog(s.file("catalog.json"), archives, ""))
-	h := s.newServer()
 	h.data = datadir.Dir(s.file("data"))
 	h.start()
-	return h
 }
 
 func (h *server) start() {
 	serve := h.command(h.dist("crafthost"), "serve", "--json", "--data", string(h.data), "--listen", "127.0.0.1:0",
-		"--packages", h.file("packages"), "--catalog", h.file("catalog.json"))
+		"--packages", h.file("packages"), "--catalog", h.file("catalog.json"), "--database", h.database)
 	var log bytes.Buffer
 	serve.Stderr = &log
 	announced := must(serve.StdoutPipe())
@@ -100,29 +108,39 @@ func (h *server) send(method, path string, body []byte) []byte {
 	check(err)
 	defer response.Body.Close()
 	answer := must(io.ReadAll(response.Body))
-	require(response.StatusCode == http.StatusOK, "%s %s answered %s: %s", method, path, response.Status, answer)
+	require(response.StatusCode < http.StatusMultipleChoices, "%s %s answered %s: %s", method, path, response.Status, answer)
 	return answer
+}
+
+// inParallel runs work once for each client, and raises the first failure.
+func inParallel(clients int, work func(client int)) {
+	var all errgroup.Group
+	for client := range clients {
+		all.Go(func() error { return attempt(func() { work(client) }) })
+	}
+	check(all.Wait())
+}
+
+// together has some clients do work a number of times in all.
+func together(clients, times int, work func()) {
+	var begun atomic.Int64
+	inParallel(clients, func(int) {
+		for begun.Add(1) <= int64(times) {
+			work()
+		}
+	})
 }
 
 // throughput returns a side whose figure is how many times a second its clients do work together.
 func throughput(work func(client int)) func() float64 {
 	return func() float64 {
-		var clients sync.WaitGroup
 		var done atomic.Int64
-		failures, start := make([]error, clientCount), time.Now()
-		for client := range clientCount {
-			clients.Go(func() {
-				failures[client] = attempt(func() {
-					for ; time.Since(start) < time.Second; done.Add(1) {
-						work(client)
-					}
-				})
-			})
-		}
-		clients.Wait()
-		for _, err := range failures {
-			check(err)
-		}
+		start := time.Now()
+		inParallel(clientCount, func(client int) {
+			for ; time.Since(start) < time.Second; done.Add(1) {
+				work(client)
+			}
+		})
 		return float64(done.Load()) / time.Since(start).Seconds()
 	}
 }
