@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/crafthost/crafthost/cmd/craftbench/internal/sample"
+	"github.com/crafthost/crafthost/host/api"
 )
 
 const (
@@ -31,10 +32,10 @@ func (v *visit) head() string { return field(v.http("GET /pages/doc/craft/status
 func (v *visit) review(tool func(tool, arguments, want string) []byte, commands, shown string) {
 	proposal, arguments := "", fmt.Sprintf(`{"request_id":"offer","base_version":%s,"commands":%s}`, v.head(), commands)
 	v.once("Propose a change", byMCP, func() {
-		proposal = "/pages/doc/craft/proposals/" + field(tool("craft_propose", arguments, "open"), "id")
+		proposal = field(tool("craft_propose", arguments, "open"), "id")
 	})
-	v.once("Show its difference", byHTTP, func() { v.http("GET "+proposal+"/diff", "", shown) })
-	v.once("Accept it", byHTTP, func() { v.http("POST "+proposal+"/accept", "{}", "version") })
+	v.once("Show its difference", byCLI, func() { v.cli(shown, "craft", "proposal", "diff", "doc", proposal) })
+	v.once("Accept it", byCLI, func() { v.cli("version", "craft", "proposal", "accept", "doc", proposal) })
 }
 
 func ordersScene(v *visit, cells int) {
@@ -81,9 +82,9 @@ func albumScene(v *visit, pictures int) {
 	v.http("PUT /pages/doc/craft/shared", "{}", "")
 	last := fmt.Sprint("Plate ", pictures)
 	v.often("Draw the shared version", byHTTP, func() { v.http("GET /pages/doc/craft/shared", "", last) })
-	native := v.http("GET /pages/doc/craft/export?fileName=doc.json", "", last)
+	native := v.read(api.OnPage{Page: "doc"}, 1)
 	picture := string(blobHash.Find(v.http("GET /pages/doc/craft/shared", "", last)))
-	v.often("Fetch one of its pictures", byHTTP, func() { v.http("GET /pages/doc/craft/shared/blobs/"+picture, "", "PNG") })
+	v.often("Fetch one of its pictures", byHTTP, func() { v.http("GET /pages/doc/craft/shared/blobs/"+picture, "", "iVBOR") })
 	v.once("Save it whole", byHTTP, func() { v.http("POST /pages/doc/craft/replace", string(native), "version") })
 	tool := v.agent()
 	v.often("Read its outline", byMCP, func() { tool("craft_read", `{"query":{"kind":"outline"}}`, last) })
@@ -106,7 +107,7 @@ func historyScene(v *visit, versions int) {
 	v.often("Export the middle version", byCLI, func() { v.cli("", "doc", "export", "doc", "middle.csv", "--version", middle) })
 	v.often("Compare it with the head", byHTTP, func() { v.http("GET /pages/doc/craft/diff?from="+middle, "", "F500") })
 	v.often("Read the head's status", byHTTP, func() { v.head() })
-	v.often("Read the head whole", byHTTP, func() { v.http("GET /pages/doc/craft/export?fileName=doc.json", "", "SO-") })
+	v.often("Read the head whole", byHTTP, func() { v.http("GET /pages/doc/craft/export?fileName=doc.json", "", "bytes") })
 	v.restart(edit)
 	v.once("Verify the document", byCLI, func() { v.cli("whole", "doc", "verify", "doc") })
 	v.once("Verify the journal", byCLI, func() { v.cli("whole", "audit", "verify") })
@@ -140,6 +141,7 @@ func dashboardScene(v *visit, pushes int) {
 	page, panel := "/pages/"+file.Slug, file.Panels[0].ID
 	payload := string(must(os.ReadFile(filepath.Join(v.root, "samples", "warehouse", panel+".json"))))
 	push := func() { v.http("PUT "+page+"/panels/"+panel+"/data", payload, "") }
+	v.http("PATCH /page-limits", `{"panel_burst":300}`, "")
 	together(1, pushes, push)
 	v.often("Push a panel", byHTTP, push)
 	v.often("Read the page", byHTTP, func() { v.http("GET "+page, "", panel) })

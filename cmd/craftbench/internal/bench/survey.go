@@ -57,14 +57,14 @@ func Survey(ctx context.Context, names []string, out io.Writer) error {
 
 func (sc scene) survey(ctx context.Context, out io.Writer) {
 	figures := &figures{times: map[string][]float64{}}
-	fmt.Fprintf(out, "| `%s` | Through |", sc.name)
+	heading := fmt.Sprintf("| `%s` | Through |", sc.name)
 	for _, database := range []string{"SQLite", "PostgreSQL"} {
 		for _, size := range []int{sc.size, 10 * sc.size} {
 			sc.playOn(ctx, figures, database == "PostgreSQL", size)
-			fmt.Fprintf(out, " %s, %d %s |", database, size, sc.unit)
+			heading += fmt.Sprintf(" %s, %d %s |", database, size, sc.unit)
 		}
 	}
-	fmt.Fprint(out, "\n|", strings.Repeat(" --- |", 6), "\n")
+	fmt.Fprint(out, heading, "\n|", strings.Repeat(" --- |", 6), "\n")
 	for _, step := range figures.steps {
 		fmt.Fprint(out, "| ", step, " |")
 		for _, time := range figures.times[step] {

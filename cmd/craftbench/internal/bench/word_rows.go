@@ -53,8 +53,8 @@ func (s *session) manuscript() *manuscript {
 	return m
 }
 
-func (m *manuscript) read(on api.OnPage, version lease.Number) []byte {
-	return call(m.server, api.Export, api.Exporting{OnVersion: api.OnVersion{OnPage: on, Version: version}, FileName: "native.json"}).Bytes
+func (h *server) read(on api.OnPage, version lease.Number) []byte {
+	return call(h, api.Export, api.Exporting{OnVersion: api.OnVersion{OnPage: on, Version: version}, FileName: "native.json"}).Bytes
 }
 
 // revise changes one sentence, saves the document, and returns how long the save took.

@@ -27,12 +27,12 @@ func Orders(rows int) Grid {
 	return grid
 }
 
-// Album returns Markdown with a heading and a paragraph for each picture. A picture is about 200 KB that does not compress.
+// Album returns Markdown with a heading and a paragraph for each picture. A picture is about 100 KB that does not compress.
 func Album(pictures int) ([]byte, error) {
 	noise, prose := rand.NewChaCha8([32]byte{}), NewProse()
 	var album []byte
 	for number := range pictures {
-		picture := image.NewGray(image.Rect(0, 0, 500, 400))
+		picture := image.NewGray(image.Rect(0, 0, 400, 250))
 		_, _ = noise.Read(picture.Pix) // It never fails.
 		var file bytes.Buffer
 		if err := png.Encode(&file, picture); err != nil {
