@@ -85,7 +85,7 @@ func (o *opened) replay(revision history.Revision) (abi.Applied, error) {
 	started := time.Now()
 	applied, err := o.instance.Apply(revision.Moment, batch)
 	if refusal, refused := errors.AsType[*abi.Refusal](err); refused {
-		return applied, history.Damaged(revision.Version, "its engine now refuses its commands: %v", refusal)
+		return applied, history.Damaged(revision.Version, "its engine now refuses its commands as %s", refusal.Code)
 	} else if err != nil {
 		return applied, err
 	}

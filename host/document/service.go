@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/metrics"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -20,6 +21,7 @@ type Service struct {
 	applications *application.Registry
 	editorURL    func(digest string) string
 	log          *slog.Logger
+	metrics      *metrics.Set
 	residents    residents
 	regulars     regulars
 	// recent holds checkpoints' native bytes, which the next save is compressed against, and drawings the HTML of shared versions.
@@ -28,8 +30,8 @@ type Service struct {
 }
 
 // NewService returns a Service with no open document.
-func NewService(s *store.Store, applications *application.Registry, editorURL func(digest string) string, log *slog.Logger) *Service {
-	return &Service{store: s, applications: applications, editorURL: editorURL, log: log, residents: residents{open: map[string]*resident{}}}
+func NewService(s *store.Store, applications *application.Registry, editorURL func(digest string) string, log *slog.Logger, counts *metrics.Set) *Service {
+	return &Service{store: s, applications: applications, editorURL: editorURL, log: log, metrics: counts, residents: residents{open: map[string]*resident{}}}
 }
 
 // Wait returns when the checkpoints under way are stored.

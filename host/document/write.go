@@ -80,7 +80,9 @@ func (s *Service) run(ctx context.Context, w *write) (Receipt, error) {
 		return Receipt{}, err
 	}
 	receipt, err := s.contend(ctx, w)
-	return receipt, application.Explain(err)
+	err = application.Explain(err)
+	s.metrics.Refused(err)
+	return receipt, err
 }
 
 func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error) {
@@ -137,6 +139,7 @@ func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error
 	}
 	if w.committed = err == nil && at.repeat == nil && !receipt.Unchanged; w.committed {
 		committed = &receipt
+		s.metrics.Committed(receipt.ApplicationID, string(d.revision.Kind))
 	}
 	if w.committed && w.live && at.Task == nil {
 		s.regulars.keep(stamp, who, at.Visitor)

@@ -122,7 +122,7 @@ func (h *Host) assemble(config Config) error {
 	h.Metrics, h.Door.PasswordsOff = metrics.New(h.Sandbox, h.Limits), config.OIDC.Only
 	h.Applications = application.NewRegistry(h.Store, components, h.Sandbox, h.Log)
 	h.EditorOrigin = config.EditorOrigin
-	h.Documents = document.NewService(h.Store, h.Applications, h.EditorOrigin.URL, h.Log)
+	h.Documents = document.NewService(h.Store, h.Applications, h.EditorOrigin.URL, h.Log, h.Metrics)
 	h.Streams = &events.Streams{Store: h.Store, Leases: h.Leases, Heartbeat: cmp.Or(config.Heartbeat, events.Heartbeat), Stopping: h.running.Done()}
 	masterKey, err := h.masterKey()
 	if err == nil {
