@@ -56,7 +56,8 @@ func newHost(t *testing.T, data string, flags ...string) *host {
 // launch starts the process, and does not wait until it serves.
 func (h *host) launch() {
 	h.process = exec.Command(*binary, append([]string{"serve", "--json", "--data", string(h.data), "--listen", "127.0.0.1:0", "--log-level", "error"}, h.flags...)...)
-	h.process.Stderr = h.log
+	// The environment may have settings for some other host.
+	h.process.Env, h.process.Stderr = []string{}, h.log
 	output, err := h.process.StdoutPipe()
 	pkgtest.Expect(h.t, err)
 	pkgtest.Expect(h.t, h.process.Start())

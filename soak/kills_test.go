@@ -10,6 +10,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
+	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/problem"
@@ -17,7 +18,7 @@ import (
 
 func TestKillsLoseNothing(t *testing.T) {
 	t.Parallel()
-	t.Run("SQLite", func(t *testing.T) { survive(t, scaled(160, 10)) })
+	t.Run("SQLite", func(t *testing.T) { survive(t, scaled(160, 5)) })
 	t.Run("PostgreSQL", func(t *testing.T) {
 		_, url := startPostgres(t)
 		survive(t, scaled(40, 5), "--database", url)
@@ -25,13 +26,15 @@ func TestKillsLoseNothing(t *testing.T) {
 }
 
 // A host is also killed as it starts, with its compiled code deleted, once in this many kills.
-const coldStartEvery = 10
+const coldStartEvery = 5
 
 func survive(t *testing.T, kills int, flags ...string) {
 	notes, next := hosttest.Notes(t), hosttest.Build(t, "testdata/guests/notes-2")
 	spare := sparePackage(t)
 	h := newHost(t, t.TempDir(), append(flags, "--catalog", pkgtest.Catalog(t, notes, next, spare))...).start().install(notes, next)
-	workers, dice := hire(h, next, spare), newDice(t.Name())
+	writers, dice := hire(h, next, spare), newDice(t.Name())
+	backups := &backups{host: h, folder: t.TempDir(), witness: api.OnPage{Page: "edited"}}
+	workers := append(writers, &worker{name: "backups", work: backups})
 	for kill := range kills {
 		killDuring(h, workers, workers[kill%len(workers)], dice)
 		if kill%coldStartEvery == coldStartEvery-1 {
@@ -51,6 +54,11 @@ func survive(t *testing.T, kills int, flags ...string) {
 		t.Logf("%-8s cut off by %d kills; %s", w.name, w.cutOff, w.checkWhole(h.owner()))
 	}
 	t.Logf("the journal's %d entries verify", h.owner().verifyJournal())
+	backups.restore(backups.written, func(restored caller) {
+		for _, w := range writers {
+			w.checkWhole(restored)
+		}
+	})
 }
 
 // sparePackage is a later Notes with enough files that a kill can fall between them.
@@ -102,7 +110,7 @@ func killDuring(h *host, workers []*worker, target *worker, dice dice) {
 					return
 				}
 				if w != target {
-					rests.sleepUpTo(20 * time.Millisecond)
+					rests.sleepUpTo(40 * time.Millisecond)
 				} else if steps == 2 {
 					pace <- time.Since(began)
 				}

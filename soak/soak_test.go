@@ -4,7 +4,6 @@ package soak
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"hash/fnv"
@@ -76,9 +75,11 @@ func await(t *testing.T, what string, happened func() bool) {
 }
 
 // run runs a command to its end, or until ctx kills it. Its error holds what it printed.
-func run(ctx context.Context, args ...string) error {
-	if output, err := exec.CommandContext(ctx, *binary, args...).CombinedOutput(); err != nil {
-		return errors.Join(fmt.Errorf("crafthost %q: %s", args, output), err)
+func run(ctx context.Context, environment []string, args ...string) error {
+	command := exec.CommandContext(ctx, *binary, args...)
+	command.Env = append([]string{}, environment...)
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("crafthost %q: %w: %s", args, err, output)
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (e *edits) checkWhole(c caller) string {
 	return e.ledger.checkWhole(c)
 }
 
-// saves stores a whole document of up to 32 KiB under the lease.
+// saves stores a whole document of up to 8 KiB under the lease.
 type saves struct {
 	ledger
 	editor     editor
@@ -96,7 +96,7 @@ func (s *saves) step(ctx context.Context, c caller) error {
 		if err != nil {
 			return err
 		}
-		s.unanswered = new(s.editor.capture(generation, s.head(), s.attempt(), s.attempt()+s.dice.text(s.dice.IntN(32<<10))))
+		s.unanswered = new(s.editor.capture(generation, s.head(), s.attempt(), s.attempt()+s.dice.text(s.dice.IntN(8<<10))))
 	}
 	saved, err := s.editor.save(c, *s.unanswered)
 	if problem.Is(err, lease.Stale) {
