@@ -12,10 +12,14 @@ SHA256SUM = $(shell command -v sha256sum || echo shasum -a 256)
 
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+VULNCHECK_VERSION := v1.10.0
+VULNCHECK := .tools/govulncheck-$(VULNCHECK_VERSION)/govulncheck
+PERCENT ?= 100
+SEED ?= 1
 TEST_GUESTS = $(sort $(dir $(shell find . -name node_modules -prune -o -path '*/testdata/*' -name '*.go' -print)))
 
 # Go's build cache knows what is out of date, so the files in dist are always remade.
-.PHONY: build dist install run test test-release e2e browser postgres lint bench clean dist/craftpkg $(ARCHIVES) dist/catalog.json dist/crafthost
+.PHONY: build dist install run test test-release e2e soak soak-faults race vulncheck browser postgres lint bench clean dist/craftpkg $(ARCHIVES) dist/catalog.json dist/crafthost
 
 build: dist/crafthost
 
@@ -70,6 +74,21 @@ test-release:
 
 e2e: build browser
 	npx playwright test --config testdata/browser
+
+soak: soak-faults race vulncheck
+
+soak-faults: postgres
+	go test -v -count 1 -timeout 2h ./soak -percent $(PERCENT) -seed $(SEED)
+
+# GOFLAGS reaches the binary that the soak tests build, too. The applications have one thread, and are left out.
+race: postgres
+	GOFLAGS=-race go test -timeout 2h $$(go list ./... | grep -v '^$(MODULE)/packages/')
+
+vulncheck: $(VULNCHECK)
+	scripts/vulncheck.sh $<
+
+$(VULNCHECK):
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/vuln/cmd/govulncheck@$(VULNCHECK_VERSION)
 
 postgres:
 	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || { apt-get update && apt-get install -y postgresql; } || \
