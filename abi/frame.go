@@ -16,46 +16,56 @@ type Frame struct {
 
 const fixedParts = 2
 
+// AppendStart appends all of the frame's wire form that comes before the body.
+func (f *Frame) AppendStart(wire []byte) []byte {
+	wire = binary.LittleEndian.AppendUint32(wire, uint32(fixedParts+len(f.Attachments)))
+	wire = binary.LittleEndian.AppendUint32(wire, uint32(len(f.Header)))
+	wire = binary.LittleEndian.AppendUint32(wire, uint32(len(f.Body)))
+	for _, attachment := range f.Attachments {
+		wire = binary.LittleEndian.AppendUint32(wire, uint32(len(attachment)))
+	}
+	return append(wire, f.Header...)
+}
+
 // Parts returns the frame's wire form as slices to write in order, without copying its payload.
 func (f Frame) Parts() [][]byte {
-	count := fixedParts + len(f.Attachments)
-	parts := append(make([][]byte, 0, 1+count), nil, f.Header, f.Body)
-	parts = append(parts, f.Attachments...)
-	prefix := binary.LittleEndian.AppendUint32(make([]byte, 0, 4+4*count), uint32(count))
-	for _, part := range parts[1:] {
-		prefix = binary.LittleEndian.AppendUint32(prefix, uint32(len(part)))
-	}
-	parts[0] = prefix
-	return parts
+	return append([][]byte{f.AppendStart(nil), f.Body}, f.Attachments...)
 }
 
 // ReadFrame reads one frame from a trusted sender, giving each part a buffer of its own.
-func ReadFrame(r io.Reader) (Frame, error) {
-	return readFrame(func(size int) ([]byte, error) {
-		part := make([]byte, size)
-		_, err := io.ReadFull(r, part)
-		return part, err
-	})
-}
+func ReadFrame(r io.Reader) (Frame, error) { return (&frameSource{reader: r}).frame() }
 
 // ParseFrame reads a frame that fills data exactly. Its parts point into data.
 func ParseFrame(data []byte) (Frame, error) {
-	frame, err := readFrame(func(size int) ([]byte, error) {
-		if size > len(data) {
-			return nil, io.ErrUnexpectedEOF
-		}
-		part := data[:size:size]
-		data = data[size:]
-		return part, nil
-	})
-	if err == nil && len(data) > 0 {
-		return Frame{}, fmt.Errorf("%d bytes follow the frame", len(data))
+	source := frameSource{data: data}
+	frame, err := source.frame()
+	if err == nil && len(source.data) > 0 {
+		return Frame{}, fmt.Errorf("%d bytes follow the frame", len(source.data))
 	}
 	return frame, err
 }
 
-func readFrame(next func(size int) ([]byte, error)) (Frame, error) {
-	prefix, err := next(4)
+// frameSource takes bytes from data or, if it has one, from reader.
+type frameSource struct {
+	data   []byte
+	reader io.Reader
+}
+
+func (s *frameSource) next(size int) (part []byte, err error) {
+	switch {
+	case s.reader != nil:
+		part = make([]byte, size)
+		_, err = io.ReadFull(s.reader, part)
+	case size > len(s.data):
+		err = io.ErrUnexpectedEOF
+	default:
+		part, s.data = s.data[:size:size], s.data[size:]
+	}
+	return part, err
+}
+
+func (s *frameSource) frame() (frame Frame, err error) {
+	prefix, err := s.next(4)
 	if err != nil {
 		return Frame{}, fmt.Errorf("the frame has no count of parts: %w", err)
 	}
@@ -63,20 +73,26 @@ func readFrame(next func(size int) ([]byte, error)) (Frame, error) {
 	if count < fixedParts || count > fixedParts+MaxBlobs {
 		return Frame{}, fmt.Errorf("the frame declares %d parts, not %d to %d", count, fixedParts, fixedParts+MaxBlobs)
 	}
-	sizes, err := next(4 * int(count))
+	sizes, err := s.next(4 * int(count))
 	if err != nil {
 		return Frame{}, fmt.Errorf("the frame ends inside its lengths: %w", err)
 	}
-	parts := make([][]byte, count)
 	total := int64(0)
-	for i := range parts {
+	for i := range int(count) {
 		size := binary.LittleEndian.Uint32(sizes[4*i:])
 		if total += int64(size); total > MaxFrameBytes {
 			return Frame{}, fmt.Errorf("the frame is larger than the limit of %d MiB", MaxFrameBytes>>20)
 		}
-		if parts[i], err = next(int(size)); err != nil {
+		switch part, err := s.next(int(size)); {
+		case err != nil:
 			return Frame{}, fmt.Errorf("the frame ends inside part %d: %w", i+1, err)
+		case i == 0:
+			frame.Header = part
+		case i == 1:
+			frame.Body = part
+		default:
+			frame.Attachments = append(frame.Attachments, part)
 		}
 	}
-	return Frame{Header: parts[0], Body: parts[1], Attachments: parts[fixedParts:]}, nil
+	return frame, nil
 }

@@ -69,7 +69,7 @@ func (a *Args) Read(name string, read func(*jsonio.Reader)) {
 	if a.spare = nil; r == nil {
 		r = new(jsonio.Reader)
 	}
-	r.Reset(f.value)
+	r.Revisit(f.value)
 	read(r)
 	a.spare = r
 	if r.End() != nil {
@@ -148,12 +148,15 @@ func (a *Args) Region(name string) abi.Region {
 
 // read replaces a with the next command or query of r.
 func (a *Args) read(r *jsonio.Reader) error {
-	clear(a.fields) // They would keep an earlier batch alive.
-	*a = Args{fields: a.fields[:0], spare: a.spare}
+	*a = Args{Kind: a.Kind, fields: a.fields[:0], spare: a.spare}
 	if a.readFields(r); r.Err() != nil {
 		return r.Err()
 	}
-	a.Kind = a.String("kind")
+	a.Read("kind", func(r *jsonio.Reader) {
+		if kind := r.Bytes(); string(kind) != a.Kind {
+			a.Kind = string(kind)
+		}
+	})
 	return a.err
 }
 

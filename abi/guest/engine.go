@@ -7,6 +7,9 @@ import (
 	"github.com/crafthost/crafthost/abi/jsonio"
 )
 
+// smallBytes is the size up to which a request is small.
+const smallBytes = 4096
+
 // Engine answers the ABI's calls for one application and its one open document.
 type Engine struct {
 	Application Application
@@ -21,7 +24,7 @@ type Engine struct {
 func (e *Engine) Answer(call abi.Call, request abi.Frame) abi.Frame {
 	header := jsonio.Writer{Buffer: e.header[:0]}
 	header.BeginObject()
-	reply, err := e.dispatch(call, request, &header)
+	reply, err := e.dispatch(call, &request, &header)
 	if err != nil {
 		reply = abi.Frame{}
 		writeRefusal(header.Key("error"), refusalOf(err))
@@ -32,9 +35,9 @@ func (e *Engine) Answer(call abi.Call, request abi.Frame) abi.Frame {
 }
 
 // dispatch adds members to header only when it succeeds.
-func (e *Engine) dispatch(call abi.Call, request abi.Frame, header *jsonio.Writer) (abi.Frame, error) {
-	asked, err := readRequest(request.Header)
-	if err != nil {
+func (e *Engine) dispatch(call abi.Call, request *abi.Frame, header *jsonio.Writer) (abi.Frame, error) {
+	var asked requestHeader
+	if err := asked.read(request.Header); err != nil {
 		return abi.Frame{}, err
 	}
 	app := &e.Application
@@ -59,13 +62,16 @@ func (e *Engine) dispatch(call abi.Call, request abi.Frame, header *jsonio.Write
 	case e.document == nil:
 		return abi.Frame{}, abi.Refuse(abi.Unsupported, "this application cannot answer %s with no open document", call)
 	}
-	return e.onDocument(call, asked, request, header)
+	return e.onDocument(call, &asked, request, header)
 }
 
-func (e *Engine) onDocument(call abi.Call, asked requestHeader, request abi.Frame, header *jsonio.Writer) (abi.Frame, error) {
+func (e *Engine) onDocument(call abi.Call, asked *requestHeader, request *abi.Frame, header *jsonio.Writer) (abi.Frame, error) {
 	switch call {
 	case abi.Apply:
 		applied, err := apply(e.document, asked.Moment, request.Body, &e.command)
+		if len(request.Body) > smallBytes {
+			e.command = Args{} // It would keep the batch alive.
+		}
 		if e.undoable = err == nil; e.undoable {
 			writeApplied(header, applied)
 		}

@@ -1,7 +1,6 @@
 package guest
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"os"
@@ -17,7 +16,7 @@ var replyFile = os.Stdout
 
 func init() { os.Stdout = os.Stderr }
 
-// descriptor reads and writes without the os package's locks and poller.
+// descriptor reads without the os package's locks and poller.
 type descriptor int
 
 func (d descriptor) Read(p []byte) (int, error) {
@@ -28,23 +27,51 @@ func (d descriptor) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (d descriptor) Write(p []byte) (int, error) { return syscall.Write(int(d), p) }
+// callsBetweenYields bounds the small calls during which the collector's goroutines wait. They run only when this one yields.
+const callsBetweenYields = 8
 
 var (
-	requestStart [4096]byte
-	replies      = bufio.NewWriter(descriptor(syscall.Stdout))
+	// unread is room for the next requests. A document may keep a part of a request, so none is used twice.
+	unread     []byte
+	replyStart []byte
+	smallCalls int
 )
 
-// readFrame gives a small request one buffer, and each part of a large one its own, to be freed apart.
+// readFrame leaves a small request where it was read, and gives each part of a large one a buffer of its own, to be freed apart.
 func readFrame() (abi.Frame, error) {
-	length, err := syscall.Read(syscall.Stdin, requestStart[:])
+	if len(unread) < smallBytes {
+		unread = make([]byte, 2*smallBytes)
+	}
+	length, err := syscall.Read(syscall.Stdin, unread[:smallBytes])
 	if err != nil {
 		return abi.Frame{}, err
 	}
-	if length < len(requestStart) {
-		return abi.ParseFrame(bytes.Clone(requestStart[:length]))
+	start := unread[:length]
+	if length < smallBytes {
+		unread = unread[length:]
+		return abi.ParseFrame(start)
 	}
-	return abi.ReadFrame(io.MultiReader(bytes.NewReader(requestStart[:]), descriptor(syscall.Stdin)))
+	return abi.ReadFrame(io.MultiReader(bytes.NewReader(start), descriptor(syscall.Stdin)))
+}
+
+func writeFrame(reply *abi.Frame) {
+	replyStart = reply.AppendStart(replyStart[:0])
+	write(replyStart)
+	write(reply.Body)
+	for _, attachment := range reply.Attachments {
+		write(attachment)
+	}
+	runtime.KeepAlive(replyFile)
+}
+
+func write(part []byte) {
+	for len(part) > 0 {
+		count, err := syscall.Write(syscall.Stdout, part)
+		if err != nil {
+			panic(err)
+		}
+		part = part[count:]
+	}
 }
 
 func serve(call abi.Call) int32 {
@@ -52,15 +79,13 @@ func serve(call abi.Call) int32 {
 	if err != nil {
 		panic(err)
 	}
-	for _, part := range registered.Answer(call, request).Parts() {
-		_, _ = replies.Write(part) // Flush reports the first failure.
+	small := call == abi.Apply && len(request.Body) < smallBytes
+	reply := registered.Answer(call, request)
+	writeFrame(&reply)
+	if smallCalls++; !small || smallCalls == callsBetweenYields {
+		smallCalls = 0
+		runtime.Gosched()
 	}
-	if err := replies.Flush(); err != nil {
-		panic(err)
-	}
-	runtime.KeepAlive(replyFile)
-	// The collector's goroutines run only when this one yields.
-	runtime.Gosched()
 	return 0
 }
 

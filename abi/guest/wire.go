@@ -15,7 +15,7 @@ type requestHeader struct {
 
 const maxSafeInteger = 1<<53 - 1
 
-func readRequest(header []byte) (request requestHeader, err error) {
+func (request *requestHeader) read(header []byte) error {
 	r := jsonio.NewReader(header)
 	for r.Object(); r.Member(); {
 		switch string(r.Key()) {
@@ -41,7 +41,7 @@ func readRequest(header []byte) (request requestHeader, err error) {
 			r.Raw() // A later host may send more.
 		}
 	}
-	return request, r.End()
+	return r.End()
 }
 
 // WriteRegions writes an array of regions, as the standard regions query needs.

@@ -112,3 +112,37 @@ func TestNumbersReadBackExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegersAndShortStringsAtAnyCapacity(t *testing.T) {
+	numbers := []int64{0, 7, 10, -1, 99_999_999, 100_000_000, 1<<53 - 1, 1 - 1<<53}
+	texts := []string{"", "plain", "a\"b", "\x7f", "é", strings.Repeat("x", 32), strings.Repeat("x", 33)}
+	for capacity := range 200 {
+		w := jsonio.Writer{Buffer: make([]byte, 0, capacity)}
+		w.BeginArray()
+		for _, number := range numbers {
+			w.Int(number)
+		}
+		w.Strings(texts)
+		w.EndArray()
+		var expected []any
+		for _, number := range numbers {
+			expected = append(expected, number)
+		}
+		if want, _ := json.Marshal(append(expected, texts)); string(w.Buffer) != string(want) {
+			t.Fatalf("got  %s\nwant %s", w.Buffer, want)
+		}
+	}
+}
+
+func TestIntTakesAnySpellingOfAWholeNumber(t *testing.T) {
+	const refused = -1
+	for text, want := range map[string]int64{
+		"0": 0, " 12 ": 12, "12.0": 12, "12E1": 120, "1e2": 100, "-0": 0, "9007199254740991": 1<<53 - 1,
+		"012": refused, "12.5": refused, "-1": refused, "9007199254740992": refused, "18446744073709551617": refused, "": refused,
+	} {
+		r := jsonio.NewReader([]byte(text))
+		if got := r.Int(0, 1<<53-1); (r.End() != nil) != (want == refused) || want != refused && got != want {
+			t.Errorf("%q: got %d and %v, want %d", text, got, r.Err(), want)
+		}
+	}
+}

@@ -108,6 +108,15 @@ func (r *Reader) Float() float64 {
 
 // Int reads a whole number from low to high, which must be within ±2^53.
 func (r *Reader) Int(low, high int64) int64 {
+	const safeDigits = 18
+	r.next()
+	start := r.pos
+	whole, count := r.digits(0)
+	plain := count == 1 || count > 1 && count <= safeDigits && r.data[start] != '0'
+	if plain && whole >= low && whole <= high && (r.pos == len(r.data) || r.data[r.pos] != '.' && r.data[r.pos]|0x20 != 'e') {
+		return whole
+	}
+	r.pos = start
 	value := r.Float()
 	if r.err == nil && value == math.Trunc(value) && value >= float64(low) && value <= float64(high) {
 		return int64(value)

@@ -67,6 +67,9 @@ func (r *Reader) Reset(data []byte) {
 	}
 }
 
+// Revisit makes r a new Reader over a value that Raw returned, whose encoding needs no second check.
+func (r *Reader) Revisit(raw []byte) { *r = Reader{data: raw} }
+
 // Err returns the first error so far.
 func (r *Reader) Err() error { return r.err }
 

@@ -1,13 +1,21 @@
 package jsonio
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
 
+const (
+	wordBytes = 8
+	// shortBytes is the longest string that is quicker to check and copy in one pass.
+	shortBytes = 32
+)
+
 // Writer appends compact JSON to Buffer and places the commas. The zero value is ready.
+// It may write anywhere in the capacity of Buffer.
 type Writer struct{ Buffer []byte }
 
 // BeginObject writes {.
@@ -36,7 +44,20 @@ func (w *Writer) Null() { w.Buffer = append(w.separated(), "null"...) }
 func (w *Writer) Bool(value bool) { w.Buffer = strconv.AppendBool(w.separated(), value) }
 
 // Int writes a whole number.
-func (w *Writer) Int(value int64) { w.Buffer = strconv.AppendInt(w.separated(), value, 10) }
+func (w *Writer) Int(value int64) {
+	out := w.separated()
+	if uint64(value) >= 1e8 || cap(out)-len(out) < wordBytes {
+		w.Buffer = strconv.AppendInt(out, value, 10)
+		return
+	}
+	// The digits are gathered in one word, because a short copy is slow in a guest.
+	digits, count := uint64(value%10+'0'), 1
+	for rest := uint32(value) / 10; rest > 0; rest /= 10 {
+		digits, count = digits<<8|uint64(rest%10+'0'), count+1
+	}
+	binary.LittleEndian.PutUint64(out[len(out):len(out)+wordBytes], digits)
+	w.Buffer = out[:len(out)+count]
+}
 
 // Raw writes a value that is JSON already.
 func (w *Writer) Raw(value []byte) { w.Buffer = append(w.separated(), value...) }
@@ -67,10 +88,26 @@ func (w *Writer) Strings(values []string) {
 
 // String writes a string. Bytes that are not UTF-8 become U+FFFD.
 func (w *Writer) String(value string) {
+	out := append(w.separated(), '"')
+	if len(value) <= shortBytes && len(value) < cap(out)-len(out) {
+		room, i := out[len(out):len(out)+len(value)+1], 0
+		for ; i < len(value) && isPlain(value[i]); i++ {
+			room[i] = value[i]
+		}
+		if i == len(value) {
+			room[i], w.Buffer = '"', out[:len(out)+len(room)]
+			return
+		}
+	}
+	w.escaped(out, value)
+}
+
+func isPlain(c byte) bool { return c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\' }
+
+func (w *Writer) escaped(out []byte, value string) {
 	if !utf8.ValidString(value) {
 		value = strings.ToValidUTF8(value, "\uFFFD")
 	}
-	out := append(w.separated(), '"')
 	start := 0
 	for i := range len(value) {
 		c := value[i]

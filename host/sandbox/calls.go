@@ -22,7 +22,7 @@ func (i *Instance) Apply(now abi.Moment, batch []byte) (abi.Applied, error) {
 	if tooManyCommands(batch) {
 		return abi.Applied{}, abi.Refuse(abi.TooLarge, "the batch has more than the limit of %d commands", abi.MaxBatchCommands)
 	}
-	header := strconv.AppendInt(append(make([]byte, 0, 64), `{"time":`...), now.Time, 10)
+	header := strconv.AppendInt(append(i.spare.header[:0], `{"time":`...), now.Time, 10)
 	header = append(strconv.AppendInt(append(header, `,"seed":`...), now.Seed, 10), '}')
 	reply, err := i.call(abi.Apply, abi.Frame{Header: header, Body: batch}, checkApplied)
 	return reply.Applied, err
@@ -148,6 +148,13 @@ var shapes = func() map[abi.Call]shape {
 	return shapes
 }()
 
+// spare is what an instance keeps for its next call, because allocating is a large part of a small edit.
+type spare struct {
+	header, start [80]byte
+	parts         [2][]byte
+	reply         reply
+}
+
 // framingBytes is room for a frame's count and lengths.
 const framingBytes = 4 * (3 + abi.MaxBlobs)
 
@@ -164,7 +171,9 @@ func (i *Instance) call(call abi.Call, request abi.Frame, check func(*reply) err
 	case request.Header == nil:
 		request.Header = []byte("{}")
 	}
-	state := callState{timeout: e.limits.call, request: request.Parts(), replyLimit: framingBytes + abi.MaxHeaderBytes + shape.replyLimit}
+	defer clear(i.spare.parts[:])
+	parts := append(append(i.spare.parts[:0], request.AppendStart(i.spare.start[:0]), request.Body), request.Attachments...)
+	state := callState{timeout: e.limits.call, request: parts, replyLimit: framingBytes + abi.MaxHeaderBytes + shape.replyLimit}
 	if shape.bulk {
 		state.timeout = e.limits.bulk
 	}
@@ -172,19 +181,21 @@ func (i *Instance) call(call abi.Call, request abi.Frame, check func(*reply) err
 	if err != nil {
 		return reply{}, err
 	}
-	answer, err := parseReply(encoded, shape.replyLimit)
+	answer := &i.spare.reply
+	defer answer.forget()
+	err = answer.parse(encoded, shape.replyLimit)
 	if err == nil && answer.refusal != nil {
 		return reply{}, answer.refusal
 	}
 	if err == nil && check != nil {
-		err = check(&answer)
+		err = check(answer)
 	}
 	if err != nil {
 		e.report(shape.export, &guestLog{}, err)
 		i.Close()
 		return reply{}, faultf(FaultMalformed, "gave a malformed reply to %s; the host's log has the details", call)
 	}
-	return answer, nil
+	return *answer, nil
 }
 
 func tooLarge(what string, limit int) error {

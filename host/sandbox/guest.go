@@ -37,6 +37,7 @@ type callState struct {
 	request    [][]byte
 	reply      []byte
 	replyLimit int
+	transfers  int
 	log        guestLog
 	pace       pace
 }

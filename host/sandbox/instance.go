@@ -31,6 +31,7 @@ type Instance struct {
 	engine  *Engine
 	purpose Purpose
 	guest   guest
+	spare   spare
 	context context.Context //nolint:containedctx // It carries only the guest, to its imports.
 
 	running sync.Mutex // keeps the memory mapped while the guest runs

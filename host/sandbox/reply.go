@@ -28,38 +28,45 @@ type reply struct {
 	attachments [][]byte
 	// hasWritten and hasSize tell a missing member from an empty one.
 	hasWritten, hasSize bool
+
+	reader jsonio.Reader
+	scope  string // the latest, which the next is likely to repeat
 }
 
 func (p *reply) opened() abi.Opened { return abi.Opened{Blobs: p.Blobs, Notes: p.notes} }
 
-func parseReply(encoded []byte, bodyLimit int) (reply, error) {
+func (p *reply) parse(encoded []byte, bodyLimit int) error {
 	frame, err := abi.ParseFrame(encoded)
 	if err != nil {
-		return reply{}, err
+		return err
 	}
 	if len(frame.Header) > abi.MaxHeaderBytes || len(frame.Body) > bodyLimit {
-		return reply{}, fmt.Errorf("the header has %d bytes and the body %d; the limits are %d and %d",
+		return fmt.Errorf("the header has %d bytes and the body %d; the limits are %d and %d",
 			len(frame.Header), len(frame.Body), abi.MaxHeaderBytes, bodyLimit)
 	}
-	p := reply{body: frame.Body, attachments: frame.Attachments}
-	r := jsonio.NewReader(frame.Header)
+	p.body, p.attachments = frame.Body, frame.Attachments
+	r := &p.reader
+	r.Reset(frame.Header)
 	for r.Object(); r.Member(); {
 		p.readMember(r)
 	}
 	if err := r.End(); err != nil {
-		return reply{}, fmt.Errorf("the header: %w", err)
+		return fmt.Errorf("the header: %w", err)
 	}
-	return p, nil
+	return nil
 }
+
+// forget makes p ready for another reply.
+func (p *reply) forget() { *p = reply{scope: p.scope} }
 
 func (p *reply) readMember(r *jsonio.Reader) {
 	switch string(r.Key()) {
 	case "written":
-		p.Written, p.hasWritten = readList(r, abi.MaxRegions, readRegion), true
+		p.Written, p.hasWritten = readList(r, abi.MaxRegions, p.readRegion), true
 	case "changed":
-		p.Changed = readList(r, abi.MaxRegions, readRegion)
+		p.Changed = readList(r, abi.MaxRegions, p.readRegion)
 	case "uses":
-		p.Uses = readList(r, abi.MaxRegions, readScope)
+		p.Uses = readList(r, abi.MaxRegions, p.readScope)
 	case "blobs":
 		p.Blobs = readList(r, abi.MaxBlobs, readHash)
 	case "needs":
@@ -85,19 +92,20 @@ func readList[T any](r *jsonio.Reader, limit int, read func(*jsonio.Reader) T) (
 	return items
 }
 
-func readScope(r *jsonio.Reader) string {
-	scope := r.String()
-	if len(scope) > abi.MaxScopeBytes {
+func (p *reply) readScope(r *jsonio.Reader) string {
+	if scope := r.Bytes(); len(scope) > abi.MaxScopeBytes {
 		r.Fail("a scope is longer than the limit of %d bytes", abi.MaxScopeBytes)
+	} else if string(scope) != p.scope {
+		p.scope = string(scope)
 	}
-	return scope
+	return p.scope
 }
 
-func readRegion(r *jsonio.Reader) (region abi.Region) {
+func (p *reply) readRegion(r *jsonio.Reader) (region abi.Region) {
 	for r.Object(); r.Member(); {
 		switch string(r.Key()) {
 		case "scope":
-			region.Scope = readScope(r)
+			region.Scope = p.readScope(r)
 		case "box":
 			region.Box = readBox(r)
 		default:

@@ -26,6 +26,8 @@ const (
 const (
 	// maxVectors bounds the buffers of one read or write, and the subscriptions of one poll.
 	maxVectors = 1024
+	// quickTransfers is how many reads and writes a call makes before each looks at the deadline. Its limits bound their length.
+	quickTransfers = 2
 	// clockStep is how far the clocks move at each reading. They start at clockStart.
 	clockStep  = time.Microsecond
 	clockStart = time.Second
@@ -97,7 +99,9 @@ func (g *guest) transfer(args []uint64, move func(buffer []byte) int) errno {
 		moved += move(g.bytes(uint64(binary.LittleEndian.Uint32(vectors)), uint64(binary.LittleEndian.Uint32(vectors[4:]))))
 	}
 	binary.LittleEndian.PutUint32(g.bytes(result, 4), uint32(moved))
-	g.checkDeadline()
+	if g.call.transfers++; g.call.transfers > quickTransfers {
+		g.checkDeadline()
+	}
 	return errnoSuccess
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -8,63 +10,102 @@ import (
 	"github.com/crafthost/crafthost/host/sandbox"
 )
 
-// ledger has five cells in each row, of which three are formulas.
-func ledger(rows int) []byte {
-	file := fmt.Appendf(nil, "1,1,=A1*B1*$G$1,=C1,\"=IF(B1>50,ROUND(C1/3,2),0)\",=SUM(E1:E%d),1.2\n", rows)
-	for r := 2; r <= rows; r++ {
-		file = fmt.Appendf(file, "%[1]d,%[2]d,=A%[1]d*B%[1]d*$G$1,=D%[3]d+C%[1]d,\"=IF(B%[1]d>50,ROUND(C%[1]d/3,2),0)\"\n", r, r%97, r-1)
-	}
-	return file
+// trial is a loaded workbook.
+type trial struct {
+	*sandbox.Instance
+	workbook
+	b *testing.B
 }
 
-func setting(cell string) func(*sandbox.Instance, int) {
-	batches := [2][]byte{}
-	for i := range batches {
-		batches[i] = fmt.Appendf(nil, `[{"kind":"cell.set","sheet":"Sheet1","cell":%q,"input":"1.%d"}]`, cell, i+3)
-	}
-	return func(instance *sandbox.Instance, turn int) { must(instance.Apply(moment, batches[turn%2])) }
+// works lists what is timed. Each prepares a trial, and returns one turn of the work.
+var works = []struct {
+	name    string
+	prepare func(t trial) func()
+}{
+	{"load", func(t trial) func() { return func() { load(t.b, t.Instance, t.file) } }},
+	{"recalc", func(t trial) func() { return t.setting(t.root) }},
+	{"leaf", func(t trial) func() { return t.setting(t.leaf) }},
+	{"viewport", func(t trial) func() {
+		return func() { must(t.Query(fmt.Appendf(nil, `{"kind":"viewport","range":%q}`, t.viewport))) }
+	}},
+	{"snapshot", func(t trial) func() { return func() { must(t.Snapshot()) } }},
+	{"open", func(t trial) func() {
+		native := must(t.Snapshot())
+		return func() { must(t.Open(native)) }
+	}},
+	{"export", func(t trial) func() {
+		return func() {
+			_, _, err := t.Export(abi.Conversion{Format: "csv"}, nil)
+			must(0, err)
+		}
+	}},
+	{"insert", func(t trial) func() { return t.trying([]byte(`[{"kind":"rows.insert","sheet":"Sheet1","row":1}]`)) }},
+	{"sort", func(t trial) func() { return t.trying(t.sorting()) }},
+	{"undo-sort", trial.undoingSort},
+	{"diff", func(t trial) func() {
+		older := must(t.Snapshot())
+		must(t.Apply(moment, set(t.root, "7")))
+		return func() { must(t.Diff(older)) }
+	}},
 }
 
-func applying(batch string) func(*sandbox.Instance, int) {
-	return func(instance *sandbox.Instance, _ int) {
-		must(instance.Apply(moment, []byte(batch)))
-		must(0, instance.Rollback())
+func (t trial) setting(cell string) func() {
+	batches := [2][]byte{set(cell, "1.3"), set(cell, "1.4")}
+	return func() {
+		batches[0], batches[1] = batches[1], batches[0]
+		must(t.Apply(moment, batches[0]))
 	}
 }
 
-func BenchmarkLedger(b *testing.B) {
-	for _, rows := range []int{20_000, 200_000} {
-		file := ledger(rows)
-		var native []byte
-		for _, work := range []struct {
-			name string
-			run  func(instance *sandbox.Instance, turn int)
-		}{
-			{"load", func(instance *sandbox.Instance, _ int) { load(b, instance, file) }},
-			{"recalc", setting("G1")},
-			{"leaf", setting(fmt.Sprint("A", rows-max(rows%97-18, 0)))},
-			{"viewport", func(instance *sandbox.Instance, _ int) {
-				must(instance.Query([]byte(`{"kind":"viewport","range":"A9001:Z9050"}`)))
-			}},
-			{"snapshot", func(instance *sandbox.Instance, _ int) { must(instance.Snapshot()) }},
-			{"open", func(instance *sandbox.Instance, _ int) { must(instance.Open(native)) }},
-			{"export", func(instance *sandbox.Instance, _ int) {
-				_, _, err := instance.Export(abi.Conversion{Format: "csv"}, nil)
-				must(0, err)
-			}},
-			{"insert", applying(`[{"kind":"rows.insert","sheet":"Sheet1","row":5}]`)},
-			{"sort", applying(`[{"kind":"range.sort","sheet":"Sheet1","range":"A:B","keys":[{"column":"B"}]}]`)},
-		} {
-			b.Run(fmt.Sprintf("%s/%d", work.name, rows), func(b *testing.B) {
-				instance := start(b)
-				load(b, instance, file)
+func (t trial) trying(batch []byte) func() {
+	return func() {
+		must(t.Apply(moment, batch))
+		must(0, t.Rollback())
+	}
+}
+
+func (t trial) sorting() []byte {
+	return fmt.Appendf(nil, `[{"kind":"range.sort","sheet":"Sheet1","range":%q,"keys":[{"column":"B","descending":true}]}]`, t.sorted)
+}
+
+// undoingSort asks the version before a sort for the way back, and takes it from the version after.
+func (t trial) undoingSort() func() {
+	after := start(t.b)
+	must(after.Open(must(t.Snapshot())))
+	must(after.Apply(moment, t.sorting()))
+	const question = `{"kind":"undo","commands":[{"kind":"range.sort","sheet":"Sheet1","range":%q}],"written":[{"region":{"scope":"Sheet1"}}],"from":%d}`
+	return func() {
+		var lists [][]byte
+		for from := 0; from > 0 || lists == nil; {
+			answer := must(t.Query(fmt.Appendf(nil, question, t.sorted, from)))
+			var page struct {
+				Commands json.RawMessage
+				Next     int
+			}
+			must(0, json.Unmarshal(answer, &page))
+			lists, from = append(lists, page.Commands[1:len(page.Commands)-1]), page.Next
+		}
+		batch := fmt.Appendf(nil, "[%s]", bytes.Join(lists, []byte(",")))
+		if len(batch) > abi.MaxBatchBytes {
+			t.b.Skip("the way back is larger than a batch may be")
+		}
+		trial{Instance: after}.trying(batch)()
+	}
+}
+
+func benchmark(b *testing.B, build func(cells int) workbook) {
+	sizes := []int{100_000, 1_000_000}
+	books := []workbook{build(sizes[0]), build(sizes[1])}
+	for _, work := range works {
+		for i, cells := range sizes {
+			b.Run(fmt.Sprintf("%s/%d", work.name, cells), func(b *testing.B) {
+				t := trial{start(b), books[i], b}
+				load(b, t.Instance, t.file)
 				loaded := compiled.box.Usage().Used
-				if work.name == "open" {
-					native = must(instance.Snapshot())
-				}
-				work.run(instance, 1)
-				for turn := 0; b.Loop(); turn++ {
-					work.run(instance, turn)
+				turn := work.prepare(t)
+				turn()
+				for b.Loop() {
+					turn()
 				}
 				b.ReportMetric(float64(loaded)/(1<<20), "MiB-loaded")
 				b.ReportMetric(float64(compiled.box.Usage().Used)/(1<<20), "MiB-after")
@@ -72,6 +113,13 @@ func BenchmarkLedger(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkLedger(b *testing.B)    { benchmark(b, ledger) }
+func BenchmarkWide(b *testing.B)      { benchmark(b, wide) }
+func BenchmarkTexts(b *testing.B)     { benchmark(b, texts) }
+func BenchmarkChainDown(b *testing.B) { benchmark(b, chainDown) }
+func BenchmarkChainUp(b *testing.B)   { benchmark(b, chainUp) }
+func BenchmarkDistinct(b *testing.B)  { benchmark(b, distinct) }
 
 func BenchmarkFirstEdit(b *testing.B) {
 	start(b).Close()

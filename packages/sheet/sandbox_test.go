@@ -116,7 +116,7 @@ func TestTheDeepestFormulasFitTheSandbox(t *testing.T) {
 
 func TestAMillionCellsFitTheDefaultBudgets(t *testing.T) {
 	instance := start(t)
-	load(t, instance, ledger(200_000))
+	load(t, instance, ledger(1_000_000).file)
 	applied := must(instance.Apply(moment, set("G1", "3")))
 	native := must(instance.Snapshot())
 	if int64(len(native)) > applied.Size || applied.Size > abi.MaxNativeBytes {

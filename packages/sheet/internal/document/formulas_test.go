@@ -12,7 +12,7 @@ func TestEditsReachTheirDependants(t *testing.T) {
 	w := filled(t, "A1 2", "A2 3", "B1 =A1*A2", "B2 =SUM(A:A)", "B3 =B1+B2")
 	applied := w.set("A1 10")
 	w.shows("B1:B3 30;13;43")
-	contains(t, encoded(applied), `"written":[{"scope":"Sheet1","box":[1,1,1,1]}]`, `"changed":[{"scope":"Sheet1","box":[1,2,3,2]}]`, `"uses":["Sheet1"]`)
+	contains(t, encoded(applied), `"written":[{"scope":"Sheet1","box":[1,1,1,1]}]`, `"changed":[{"scope":"Sheet1","box":[1,2,3,2]}]`)
 	if again := w.set("A1 10", "B1 =a1*a2"); len(again.Written) > 0 {
 		t.Errorf("entering the same again wrote %s", encoded(again))
 	}

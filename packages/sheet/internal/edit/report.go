@@ -107,6 +107,9 @@ func (e *Editor) applied() abi.Applied {
 	if e.addRegions(e.changedBoxes()); e.recalculated {
 		written = len(e.regions)
 	}
+	if written > 0 && len(e.uses) == 1 && e.uses[0] == e.regions[0].Scope {
+		e.uses = e.uses[:0] // Writing there says as much.
+	}
 	return abi.Applied{Written: e.regions[:written:written], Changed: e.regions[written:], Uses: e.uses}
 }
 

@@ -91,6 +91,9 @@ func withPlainDigits(text string) string {
 
 // IsIdentifier reports whether text is digits that a number would damage: a code, a long id or a telephone number.
 func IsIdentifier(text string) bool {
+	if text != "" && text[0]-'1' < 9 && len(text) <= keptDigits {
+		return false
+	}
 	const shortestTelephone = len("+1234567")
 	return numfmt.IsIdentifier(withPlainDigits(text)) || len(text) >= shortestTelephone && text[0] == '+' && strings.Trim(text[1:], "0123456789") == ""
 }

@@ -9,11 +9,18 @@ var (
 	tileWidths  = [...]int{0, 4, 9, 14}
 )
 
-type index struct{ lanes [len(tileWidths)][]lane }
+// index has a layer for each width of tile that is in use.
+type index []layer
 
-// lane is the tiles of all heights over one band of columns.
+type layer struct {
+	width int
+	bands [][]lane // for each band of columns, a lane for each height that is in use
+}
+
+// lane is the tiles of one height over one band of columns.
 type lane struct {
-	tiles [len(tileHeights)]map[int32]*tile
+	height int
+	tiles  map[int32]*tile
 }
 
 type tile struct {
@@ -22,61 +29,79 @@ type tile struct {
 	spent int
 }
 
-func levelFor(sizes []int, length int) (level int) {
-	for length > 1<<sizes[level] {
-		level++
+func sizeFor(sizes []int, length int) int {
+	for length > 1<<sizes[0] {
+		sizes = sizes[1:]
 	}
-	return level
+	return sizes[0]
 }
 
 func (x *index) add(area address.Area, link edge) {
-	across, down := levelFor(tileWidths[:], area.Columns()), levelFor(tileHeights[:], area.Rows())
-	width, height := tileWidths[across], tileHeights[down]
-	if missing := area.Right>>width + 1 - len(x.lanes[across]); missing > 0 {
-		x.lanes[across] = append(x.lanes[across], make([]lane, missing)...)
+	l, height := x.layer(sizeFor(tileWidths[:], area.Columns())), sizeFor(tileHeights[:], area.Rows())
+	if missing := area.Right>>l.width + 1 - len(l.bands); missing > 0 {
+		l.bands = append(l.bands, make([][]lane, missing)...)
 	}
-	for band := area.Left >> width; band <= area.Right>>width; band++ {
-		tiles := &x.lanes[across][band].tiles[down]
-		if *tiles == nil {
-			*tiles = map[int32]*tile{}
-		}
+	for band := area.Left >> l.width; band <= area.Right>>l.width; band++ {
+		tiles := l.tiles(band, height)
 		for row := int32(area.Top >> height); row <= int32(area.Bottom>>height); row++ {
-			t := (*tiles)[row]
+			t := tiles[row]
 			if t == nil {
 				t = &tile{}
-				(*tiles)[row] = t
+				tiles[row] = t
 			}
 			t.edges = append(t.edges, link)
 		}
 	}
 }
 
-// search visits the tiles that touch area.
-func (x *index) search(area address.Area, visit func(*tile)) {
-	for across, width := range &tileWidths {
-		lanes := x.lanes[across]
-		for band := area.Left >> width; band <= area.Right>>width && band < len(lanes); band++ {
-			for down, tiles := range &lanes[band].tiles {
-				if tiles != nil {
-					searchLane(tiles, int32(area.Top>>tileHeights[down]), int32(area.Bottom>>tileHeights[down]), visit)
+func (x *index) layer(width int) *layer {
+	for i := range *x {
+		if l := &(*x)[i]; l.width == width {
+			return l
+		}
+	}
+	*x = append(*x, layer{width: width})
+	return &(*x)[len(*x)-1]
+}
+
+func (l *layer) tiles(band, height int) map[int32]*tile {
+	for _, each := range l.bands[band] {
+		if each.height == height {
+			return each.tiles
+		}
+	}
+	added := lane{height, map[int32]*tile{}}
+	l.bands[band] = append(l.bands[band], added)
+	return added.tiles
+}
+
+// search appends the tiles that touch area.
+func (x index) search(found []*tile, area *address.Area) []*tile {
+	for i := range x {
+		l := &x[i]
+		for band := area.Left >> l.width; band <= area.Right>>l.width && band < len(l.bands); band++ {
+			for _, each := range l.bands[band] {
+				first, last := int32(area.Top>>each.height), int32(area.Bottom>>each.height)
+				if int(last-first) > len(each.tiles) {
+					found = each.scan(found, first, last)
+					continue
+				}
+				for row := first; row <= last; row++ {
+					if t := each.tiles[row]; t != nil {
+						found = append(found, t)
+					}
 				}
 			}
 		}
 	}
+	return found
 }
 
-func searchLane(tiles map[int32]*tile, first, last int32, visit func(*tile)) {
-	if int(last-first) > len(tiles) {
-		for row, t := range tiles {
-			if first <= row && row <= last {
-				visit(t)
-			}
-		}
-		return
-	}
-	for row := first; row <= last; row++ {
-		if t := tiles[row]; t != nil {
-			visit(t)
+func (l lane) scan(found []*tile, first, last int32) []*tile {
+	for row, t := range l.tiles {
+		if first <= row && row <= last {
+			found = append(found, t)
 		}
 	}
+	return found
 }

@@ -13,6 +13,7 @@ type marking struct {
 	queue      []region // marked cells whose readers are not marked yet
 	columns    []sheetColumn
 	spentTiles []*tile
+	found      []*tile // by the latest search
 }
 
 type sheetColumn struct {
@@ -40,7 +41,7 @@ func (e *Engine) endRound() {
 	for _, t := range e.spentTiles {
 		t.spent = 0
 	}
-	e.marking = marking{e.queue[:0], e.columns[:0], e.spentTiles[:0]}
+	e.queue, e.columns, e.spentTiles = e.queue[:0], e.columns[:0], e.spentTiles[:0]
 }
 
 func (e *Engine) markEverything() {
@@ -151,7 +152,7 @@ func (e *Engine) propagate() {
 
 // markReaders marks the formulas that read a region, and the anchors but one that want some of it.
 func (e *Engine) markReaders(changed region, except *address.Cell) {
-	e.graph.sheets[changed.sheet].search(changed.area, func(t *tile) {
+	for _, t := range e.tilesOver(&changed) {
 		for i := t.spent; i < len(t.edges); i++ {
 			link := &t.edges[i]
 			top, bottom := link.readers(changed.area)
@@ -166,7 +167,12 @@ func (e *Engine) markReaders(changed region, except *address.Cell) {
 				}
 			}
 		}
-	})
+	}
+}
+
+func (e *Engine) tilesOver(r *region) []*tile {
+	e.found = e.graph.sheets[r.sheet].search(e.found[:0], &r.area)
+	return e.found
 }
 
 func (e *Engine) spend(t *tile, index int) {
@@ -193,13 +199,13 @@ func (e *Engine) markReading(link *edge, sheet, top, bottom int) {
 
 // markAnchorsOver marks the anchors but one that want some of a region.
 func (e *Engine) markAnchorsOver(changed region, except *address.Cell) {
-	e.graph.sheets[changed.sheet].search(changed.area, func(t *tile) {
+	for _, t := range e.tilesOver(&changed) {
 		for i := range t.edges {
 			if link := &t.edges[i]; link.formula == nil {
 				e.markAnchor(link, changed, except)
 			}
 		}
-	})
+	}
 }
 
 func (e *Engine) markAnchor(link *edge, changed region, except *address.Cell) {
