@@ -37,10 +37,11 @@ func read(ctx context.Context, in io.Reader, work func(*reader) error) (Header, 
 		return header, err
 	}
 	defer r.decoder.Close()
+	if header.Schema < firstSchema {
+		return header, errDamaged
+	}
 	if r.tables, err = store.TablesOf(header.Schema); err != nil {
 		return header, err
-	} else if header.Schema < firstSchema {
-		return header, errDamaged
 	}
 	if err = work(r); err != nil && r.rows != nil && ctx.Err() == nil {
 		_, damage := io.Copy(io.Discard, body)

@@ -36,7 +36,7 @@ func Load(location string, schema int64, source Source, now clock.Clock, finish 
 	return explain(withSchema(location, func(db *sql.DB, provider *goose.Provider) error {
 		db.SetMaxOpenConns(1)
 		l := loader{db: db, provider: provider, postgres: IsPostgres(location), clock: now}
-		if err := l.transact(l.claim); err != nil {
+		if err := l.unguarded(l.claim); err != nil {
 			return err
 		}
 		err := l.fill(schema, source)
@@ -47,7 +47,7 @@ func Load(location string, schema int64, source Source, now clock.Clock, finish 
 			})
 		}
 		if err != nil {
-			_ = l.transact(l.discard) // What this leaves is still marked as unfinished.
+			_ = l.unguarded(l.discard) // What this leaves is still marked as unfinished.
 		}
 		return err
 	}))
@@ -61,6 +61,14 @@ type loader struct {
 }
 
 func (l loader) transact(work func(*Tx) error) error { return transact(l.db, `BEGIN`, l.clock, work) }
+
+// unguarded is transact without SQLite's foreign keys, which would make a drop cascade.
+func (l loader) unguarded(work func(*Tx) error) error {
+	if l.postgres {
+		return l.transact(work)
+	}
+	return withoutForeignKeys(l.db, work)
+}
 
 func (l loader) claim(tx *Tx) error {
 	if err := l.discard(tx); err != nil {
@@ -93,7 +101,6 @@ func (l loader) discard(tx *Tx) error {
 		tx.Exec(`DROP TABLE ` + quoted(made...))
 		return nil
 	}
-	tx.Exec(`PRAGMA defer_foreign_keys = ON`)
 	for _, name := range made {
 		tx.Exec(`DROP TABLE ` + quoted(name))
 	}

@@ -20,10 +20,10 @@ import (
 
 // copyToSQLite leaves out the write-ahead log meanwhile, which would write every page twice.
 func copyToSQLite(db *sql.DB, tables []Table, source Source) error {
-	if _, err := db.Exec(`PRAGMA journal_mode = DELETE; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32768`); err != nil {
+	if _, err := db.Exec(`PRAGMA journal_mode = DELETE; PRAGMA cache_size = -32768`); err != nil {
 		return err
 	}
-	err := transact(db, `BEGIN`, clock.System{}, func(tx *Tx) error {
+	err := withoutForeignKeys(db, func(tx *Tx) error {
 		err := copyTables(tables, source, func(table Table, next func() ([]any, error)) error {
 			tx.Exec(`DELETE FROM ` + quoted(table.Name))
 			insert := `INSERT INTO ` + quoted(table.Name) + ` (` + quoted(table.Columns...) + `) VALUES (?` + strings.Repeat(`, ?`, len(table.Columns)-1) + `)`
@@ -43,7 +43,17 @@ func copyToSQLite(db *sql.DB, tables []Table, source Source) error {
 		}
 		return err
 	})
-	_, resetting := db.Exec(`PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON`)
+	_, resetting := db.Exec(`PRAGMA journal_mode = WAL`)
+	return cmp.Or(err, resetting)
+}
+
+// withoutForeignKeys runs a transaction on a SQLite pool of one connection.
+func withoutForeignKeys(db *sql.DB, work func(*Tx) error) error {
+	if _, err := db.Exec(`PRAGMA foreign_keys = OFF`); err != nil {
+		return err
+	}
+	err := transact(db, `BEGIN`, clock.System{}, work)
+	_, resetting := db.Exec(`PRAGMA foreign_keys = ON`)
 	return cmp.Or(err, resetting)
 }
 
