@@ -21,6 +21,7 @@ type (
 	// Precondition is what a change may insist on.
 	Precondition struct {
 		BaseVersion lease.Number `json:"baseVersion,omitempty" jsonschema:"the version that the change was made on; a conflict if the document has moved on"`
+		Epoch       int64        `json:"epoch,omitempty" jsonschema:"the epoch that came with that version; a conflict if an upgrade or a restored backup has advanced it"`
 		AttemptID   string       `json:"attemptId,omitempty" jsonschema:"a name for this change, so that sending it again returns the first receipt"`
 	}
 	// Commands is one batch, with the custody that it comes under.
@@ -112,7 +113,7 @@ var (
 )
 
 func (p Precondition) request(c *call, on OnPage) document.Request {
-	return document.Request{Visit: c.visit(on), Base: int64(p.BaseVersion), Attempt: p.AttemptID}
+	return document.Request{Visit: c.visit(on), Base: int64(p.BaseVersion), Epoch: p.Epoch, Attempt: p.AttemptID}
 }
 
 func (f Feed) read(c *call, visit lease.Visit) (document.Commits, error) {
