@@ -109,7 +109,7 @@ func historyScene(v *visit, versions int) {
 	v.often("Read the head's status", byHTTP, func() { v.head() })
 	v.often("Read the head whole", byHTTP, func() { v.http("GET /pages/doc/craft/export?fileName=doc.json", "", "bytes") })
 	v.restart(edit)
-	v.once("Verify the document", byCLI, func() { v.cli("whole", "doc", "verify", "doc") })
+	v.once("Verify the document", byCLI, func() { v.cli("matches its hashes", "doc", "verify", "doc") })
 	v.once("Verify the journal", byCLI, func() { v.cli("whole", "audit", "verify") })
 	v.once("Delete the older half", byCLI, func() { v.cli("eleted", "doc", "compact", "doc", "--before", middle, "--yes") })
 }
