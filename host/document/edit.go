@@ -79,10 +79,10 @@ func (s *Service) apply(ctx context.Context, r Request, at lease.Visitor, doc *r
 	if len(applied.Written) > 0 {
 		d.revision = new(history.NewEdit(doc.engine.Pin, now, batch.text, applied))
 	}
-	d.settle = func(committed *Receipt, err error) {
+	d.settle = func(result outcome, err error) {
 		switch {
-		case committed != nil:
-			doc.version = int64(committed.Version)
+		case result.fresh:
+			doc.version = int64(result.Version)
 			doc.replayCost += cost
 		case errors.Is(err, store.ErrOutcomeUnknown):
 			doc.instance.Close()

@@ -3,7 +3,7 @@
 //
 //	application mode → authority → repeat of a known attempt → lease → engine → base version or regions → quota → commit
 //
-// and the commit's transaction checks them again. write.go holds that path.
+// and the commit's transaction checks them again. write.go and commit.go hold that path.
 package document
 
 import (

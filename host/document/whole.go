@@ -36,8 +36,8 @@ func (s *Service) draftOf(ctx context.Context, at lease.Visitor, kind history.Ki
 		return nil, err
 	}
 	d := &draft{revision: new(history.NewWhole(kind, now, checkpoint, w.effects)), checkpoint: &checkpoint, blobs: w.blobs, refersTo: w.refersTo}
-	d.settle = func(committed *Receipt, _ error) {
-		if committed == nil {
+	d.settle = func(committed outcome, _ error) {
+		if !committed.fresh {
 			w.instance.Close()
 			return
 		}

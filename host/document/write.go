@@ -1,16 +1,13 @@
 package document
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/audit"
 	"github.com/crafthost/crafthost/host/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -62,8 +59,8 @@ type draft struct {
 	refersTo   []string
 	// alongside runs in the commit, and can still refuse it.
 	alongside func(*store.Tx, lease.Visitor) error
-	// settle is given the receipt if the draft became a version, and the commit's error.
-	settle func(committed *Receipt, err error)
+	// settle is told how the commit ended.
+	settle func(outcome, error)
 }
 
 // passed is a write that may go on, or the receipt that it got the first time.
@@ -105,46 +102,25 @@ func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error
 		}
 		return Receipt{}, refused
 	}
-	var committed *Receipt
-	if d.settle != nil {
-		defer func() { d.settle(committed, err) }()
-	}
+	var result outcome
 	if w.dryRun {
-		return d.preview(at.Visitor), nil
+		result.Receipt = d.preview(at.Visitor)
+	} else {
+		result, err = store.Writing(ctx, s.store, func(tx *store.Tx) (outcome, error) { return w.commit(tx, d) })
 	}
-	var overtaken bool
-	var stamp store.Stamp
-	receipt, err = store.Writing(ctx, s.store, func(tx *store.Tx) (_ Receipt, err error) {
-		if at, err = w.pass(tx); err != nil || at.repeat != nil {
-			overtaken = false
-			return at.answer(err)
-		}
-		if err := w.checkBase(at.Content); err != nil {
-			return Receipt{}, err
-		}
-		if at.waits {
-			return Receipt{}, errReserved
-		}
-		if overtaken = d.isOvertaken(tx, at.Visitor); overtaken {
-			w.reserve(tx, at.PageID)
-			return Receipt{}, nil
-		}
-		if w.live {
-			stamp = tx.OnlyContent()
-		}
-		return w.commit(tx, at, d)
-	})
-	if err == nil && overtaken {
+	if d.settle != nil {
+		d.settle(result, err)
+	}
+	if w.committed = result.fresh; result.fresh {
+		s.metrics.Committed(result.ApplicationID, string(d.revision.Kind))
+	}
+	if result.fresh && w.live && result.at.Task == nil {
+		s.regulars.keep(result.stamp, who, result.at)
+	}
+	if result.overtaken {
 		err = errOvertaken
 	}
-	if w.committed = err == nil && at.repeat == nil && !receipt.Unchanged; w.committed {
-		committed = &receipt
-		s.metrics.Committed(receipt.ApplicationID, string(d.revision.Kind))
-	}
-	if w.committed && w.live && at.Task == nil {
-		s.regulars.keep(stamp, who, at.Visitor)
-	}
-	return receipt, err
+	return result.Receipt, err
 }
 
 // passFirst checks the fences before the engine runs.
@@ -186,70 +162,4 @@ func (w *write) pass(tx *store.Tx) (at passed, err error) {
 	}
 	at.waits = w.mustWait(tx, at.Content)
 	return at, w.Binding.checkEngine(at.Visitor)
-}
-
-func (d *draft) isOvertaken(tx *store.Tx, at lease.Visitor) bool {
-	return d.parent != 0 && d.parent != at.Content.Version || d.checkpoint != nil && !d.checkpoint.BaseExists(tx, at.PageID)
-}
-
-// commit passes the quota fence, and writes the revision, its receipt and its journal entry.
-func (w *write) commit(tx *store.Tx, at passed, d *draft) (Receipt, error) {
-	if d.revision == nil {
-		at.passage.Commit(tx)
-		w.recordAttempt(tx, at.Visitor, at.Content.Version, true)
-		return w.receiptOf(tx, at.Visitor, at.Content.Version, true), nil
-	}
-	if w.Leaving {
-		if err := application.RequireUnrevoked(tx, d.revision.Pin); err != nil {
-			return Receipt{}, err
-		}
-	}
-	if d.alongside != nil {
-		if err := d.alongside(tx, at.Visitor); err != nil {
-			return Receipt{}, err
-		}
-	}
-	w.birth.begin(tx, at.Visitor)
-	revision := w.stamp(*d.revision, at.Visitor)
-	if err := d.store(tx, at.PageID, revision); err != nil {
-		return Receipt{}, err
-	}
-	tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (page_id) DO UPDATE SET pin = $3, head = $4, epoch = $5, edited_at = $6, reserved_until = 0`,
-		at.PageID, at.Content.ApplicationID, revision.Pin, revision.Version, revision.Epoch, tx.Now())
-	at.passage.Commit(tx)
-	w.recordAttempt(tx, at.Visitor, revision.Version, false)
-	at.Record(tx, "document."+string(revision.Kind), audit.Detail{"version": revision.Version, "hash": revision.Hash})
-	w.birth.finish(tx, at.Visitor)
-	tx.Announce(at.PageID, "")
-	return newReceipt(at.Visitor, revision), nil
-}
-
-// stamp gives a revision its place in history and its author.
-func (w *write) stamp(r history.Revision, at lease.Visitor) history.Revision {
-	r.Version, r.Epoch = at.Content.Version+1, at.Content.Epoch
-	if r.Kind == history.Upgrade || r.Version == 1 {
-		r.Epoch++
-	}
-	r.ActorID, r.TaskID, r.SessionID = at.UserID, cmp.Or(r.TaskID, at.TaskID()), w.session(at)
-	r.AttemptID, r.Fingerprint = w.Attempt, w.fingerprint
-	return r
-}
-
-// store passes the quota fence and writes the draft as the given revision.
-func (d *draft) store(tx *store.Tx, pageID string, revision history.Revision) error {
-	blobs, size := d.blobs.Missing(tx, pageID)
-	if size += revision.Size(); d.checkpoint != nil {
-		size += d.checkpoint.Size()
-	}
-	if err := quota.Charge(tx, pageID, size); err != nil {
-		return err
-	}
-	blobs.Insert(tx, pageID)
-	revision.Insert(tx, pageID)
-	if d.checkpoint != nil {
-		d.checkpoint.Version = revision.Version
-		d.checkpoint.Store(tx, pageID)
-	}
-	return history.Refer(tx, pageID, revision.Version, d.refersTo)
 }

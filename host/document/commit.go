@@ -1,0 +1,108 @@
+package document
+
+import (
+	"cmp"
+
+	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/audit"
+	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/quota"
+	"github.com/crafthost/crafthost/host/store"
+)
+
+// outcome is how a commit's transaction ended.
+type outcome struct {
+	Receipt
+	// fresh is set when the draft became a version, and overtaken when it must be worked out again.
+	fresh, overtaken bool
+	at               lease.Visitor
+	stamp            store.Stamp
+}
+
+// commit checks every fence again, with those that come after the engine, and stores the draft.
+func (w *write) commit(tx *store.Tx, d *draft) (result outcome, err error) {
+	at, err := w.pass(tx)
+	if err != nil || at.repeat != nil {
+		result.Receipt, err = at.answer(err)
+		return result, err
+	}
+	if err := w.checkBase(at.Content); err != nil {
+		return result, err
+	}
+	if at.waits {
+		return result, errReserved
+	}
+	if d.parent != 0 && d.parent != at.Content.Version || d.checkpoint != nil && !d.checkpoint.BaseExists(tx, at.PageID) {
+		w.reserve(tx, at.PageID)
+		return outcome{overtaken: true}, nil
+	}
+	if w.live {
+		result.at, result.stamp = at.Visitor, tx.OnlyContent()
+	}
+	result.Receipt, err = w.record(tx, at, d)
+	result.fresh = !result.Unchanged
+	return result, err
+}
+
+// record passes the quota fence, and writes the revision, its receipt and its journal entry.
+func (w *write) record(tx *store.Tx, at passed, d *draft) (Receipt, error) {
+	if d.revision == nil {
+		at.passage.Commit(tx)
+		w.recordAttempt(tx, at.Visitor, at.Content.Version, true)
+		return w.receiptOf(tx, at.Visitor, at.Content.Version, true), nil
+	}
+	if w.Leaving {
+		if err := application.RequireUnrevoked(tx, d.revision.Pin); err != nil {
+			return Receipt{}, err
+		}
+	}
+	if d.alongside != nil {
+		if err := d.alongside(tx, at.Visitor); err != nil {
+			return Receipt{}, err
+		}
+	}
+	w.birth.begin(tx, at.Visitor)
+	revision := w.stamp(*d.revision, at.Visitor)
+	if err := d.store(tx, at.PageID, revision); err != nil {
+		return Receipt{}, err
+	}
+	tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (page_id) DO UPDATE SET pin = $3, head = $4, epoch = $5, edited_at = $6, reserved_until = 0`,
+		at.PageID, at.Content.ApplicationID, revision.Pin, revision.Version, revision.Epoch, tx.Now())
+	at.passage.Commit(tx)
+	w.recordAttempt(tx, at.Visitor, revision.Version, false)
+	at.Record(tx, "document."+string(revision.Kind), audit.Detail{"version": revision.Version, "hash": revision.Hash})
+	w.birth.finish(tx, at.Visitor)
+	tx.Announce(at.PageID, "")
+	return newReceipt(at.Visitor, revision), nil
+}
+
+// stamp gives a revision its place in history and its author.
+func (w *write) stamp(r history.Revision, at lease.Visitor) history.Revision {
+	r.Version, r.Epoch = at.Content.Version+1, at.Content.Epoch
+	if r.Kind == history.Upgrade || r.Version == 1 {
+		r.Epoch++
+	}
+	r.ActorID, r.TaskID, r.SessionID = at.UserID, cmp.Or(r.TaskID, at.TaskID()), w.session(at)
+	r.AttemptID, r.Fingerprint = w.Attempt, w.fingerprint
+	return r
+}
+
+// store passes the quota fence and writes the draft as the given revision.
+func (d *draft) store(tx *store.Tx, pageID string, revision history.Revision) error {
+	blobs, size := d.blobs.Missing(tx, pageID)
+	if size += revision.Size(); d.checkpoint != nil {
+		size += d.checkpoint.Size()
+	}
+	if err := quota.Charge(tx, pageID, size); err != nil {
+		return err
+	}
+	blobs.Insert(tx, pageID)
+	revision.Insert(tx, pageID)
+	if d.checkpoint != nil {
+		d.checkpoint.Version = revision.Version
+		d.checkpoint.Store(tx, pageID)
+	}
+	return history.Refer(tx, pageID, revision.Version, d.refersTo)
+}
