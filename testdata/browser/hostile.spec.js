@@ -123,3 +123,20 @@ test("an editor that names another digest is given nothing", async ({ join }) =>
   await expect(page.getByText("not the one that this document's package pins")).toBeVisible();
   await expect(page.locator("iframe.editor")).toHaveCount(0);
 });
+
+test("an editor is answered only once it has said hello", async ({ join }) => {
+  const ada = await join("Ada");
+  await ada.context.addInitScript(() => Object.assign(globalThis, { withholdsHello: true }));
+  const page = await ada.visit(
+    `/artifacts/${await ada.create("doc", "hostile", "doc.json", '{"version":1,"entries":{"a":"its own"}}')}`,
+  );
+  const frame = await (await page.locator("iframe.editor").elementHandle()).contentFrame();
+  await frame.waitForFunction(() => globalThis.hello, null, { polling: 50 });
+  const [early, late] = await frame.evaluate(async () => {
+    const answer = globalThis.call("query", { query: { kind: "get", key: "a" } });
+    const early = await Promise.race([answer, new Promise((resolve) => setTimeout(resolve, 1000, "nothing"))]);
+    globalThis.hello();
+    return [early, await answer];
+  });
+  expect([early, late.result.result]).toEqual(["nothing", { text: "its own" }]);
+});

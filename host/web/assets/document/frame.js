@@ -34,6 +34,7 @@ export function loadEditor(parent, { editorURL, editorBundle }, handlers, onBrok
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve, reject) => {
     let greeted = false;
+    const greeting = Promise.withResolvers();
     const timeout = setTimeout(() => fail("The editor did not start."), HANDSHAKE);
     /** @type {HostCalls["hello"]} */
     const hello = ({ protocol, digest, mode }) => {
@@ -41,10 +42,15 @@ export function loadEditor(parent, { editorURL, editorBundle }, handlers, onBrok
       if (protocol !== 1 || digest !== editorBundle || (mode !== "whole" && mode !== "live"))
         return fail("The editor is not the one that this document's package pins.");
       greeted = true;
+      greeting.resolve(undefined);
       clearTimeout(timeout);
       resolve({ mode, editor: /** @type {any} */ (channel.remote), frame, close });
     };
-    const channel = openToEditor(port1, () => ({ ...handlers, hello }));
+    const held = Object.entries(handlers).map(([call, handle]) => [
+      call,
+      (/** @type {never} */ input) => greeting.promise.then(() => handle(input)),
+    ]);
+    const channel = openToEditor(port1, () => ({ ...Object.fromEntries(held), hello }));
 
     function close() {
       clearTimeout(timeout);

@@ -2,9 +2,9 @@
 import { fill, h } from "/assets/bridge/dom.js";
 import { api, sentence } from "../api.js";
 import { when } from "../format.js";
-import { ask, badge, button, choice, openDialog, toast } from "../ui.js";
+import { ask, badge, button, choice, toast } from "../ui.js";
+import { Chooser } from "./chooser.js";
 import { open as openExport } from "./export.js";
-import { viewOf } from "./view.js";
 
 const STRETCH = 100;
 const VERBS = { create: "Created", edit: "Edited", save: "Saved", import: "Imported", restore: "Restored", upgrade: "Upgraded" };
@@ -13,11 +13,7 @@ const VERBS = { create: "Created", edit: "Edited", save: "Saved", import: "Impor
 export async function open(screen) {
   const { path } = screen;
   const status = await api(`GET ${path}/craft/status`);
-  const [list, drawing, actions] = [
-    h("ol"),
-    h("div", { class: "document-sheet", tabindex: 0, role: "region", "aria-label": "Version" }),
-    h("div", { class: "actions" }),
-  ];
+  const [chooser, actions] = [new Chooser(path, "Version"), h("div", { class: "actions" })];
   const picker = choice("Show", "show", [
     ["changes", "What this version changed"],
     ["since", "What has changed since"],
@@ -25,55 +21,43 @@ export async function open(screen) {
   ]);
   /** @type {any[]} */
   const versions = [];
-  let [chosen, drawn, nextBefore] = [0, 0, ""];
+  let nextBefore = "";
   const older = button("Older versions", loadOlder);
 
   async function loadOlder() {
-    const stretch = await api(`GET ${path}/craft/history`, { query: { limit: STRETCH, before: nextBefore } });
+    const before = nextBefore;
+    const stretch = await api(`GET ${path}/craft/history`, { query: { limit: STRETCH, before } });
+    if (before !== nextBefore) return; // Another request brought the same stretch.
     for (const version of stretch.versions) {
       const at = versions.push(version) - 1;
-      list.append(h("li", {}, h("button", { type: "button", onclick: () => choose(at) }, describe(version))));
+      chooser.add(describe(version), () => choose(at));
     }
     nextBefore = stretch.nextBefore;
     older.hidden = !nextBefore;
   }
 
   /** @param {number} at */
-  async function choose(at) {
-    const [{ version }, request] = [versions[at], ++drawn];
-    chosen = at;
-    for (const [index, entry] of list.querySelectorAll("button").entries()) entry.ariaCurrent = index === at ? "true" : null;
+  function choose(at) {
+    const { version } = versions[at];
     fill(
       actions,
       button("Export", () => openExport(screen, version)),
       status.canEdit && at > 0 && button("Restore this version", () => restore(screen, version), { class: "primary" }),
     );
-    try {
+    return chooser.draw(at, async () => {
       if (at === versions.length - 1 && nextBefore) await loadOlder();
       const mode = picker.querySelector("select")?.value;
       const from = mode === "since" ? version : mode === "changes" && versions[at + 1]?.version;
-      const { html } = await api(`GET ${path}/craft/${from ? "diff" : "view"}`, {
+      return api(`GET ${path}/craft/${from ? "diff" : "view"}`, {
         query: { from: from || undefined, version: mode === "since" ? versions[0].version : version },
       });
-      if (request === drawn) fill(drawing, viewOf(html, `${path}/craft/blobs`));
-    } catch (error) {
-      if (request === drawn) fill(drawing, h("p", { class: "failure" }, sentence(error)));
-    }
+    });
   }
 
-  picker.addEventListener("change", () => choose(chosen));
+  picker.addEventListener("change", () => choose(chooser.chosen));
+  fill(chooser.heading, picker, actions);
   await loadOlder();
-  openDialog(
-    "History",
-    h(
-      "div",
-      { class: "history" },
-      h("nav", { "aria-label": "Versions" }, list, older),
-      h("div", { class: "heading" }, picker, actions),
-      drawing,
-    ),
-    "wide",
-  );
+  chooser.open("History", "Versions", older);
   await choose(0);
 }
 

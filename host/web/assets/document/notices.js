@@ -8,7 +8,7 @@ import { sentence } from "../api.js";
 export class Notices {
   status = h("span", { id: "save-status", role: "status" });
   bars = h("div", { class: "notices", "aria-live": "polite" });
-  /** @type {Map<string, { bar: HTMLElement, key: string }>} */
+  /** @type {Map<string, { bar: HTMLElement, key: string, choices: Choice[] }>} */
   #shown = new Map();
 
   /** @param {string} text @param {"" | "trouble"} [tone] */
@@ -18,15 +18,17 @@ export class Notices {
   }
 
   /**
-   * Shows a bar under a name, in place of any that has it. The same words again leave it, and its focus, alone.
+   * Shows a bar under a name, in place of any that has it. The same words again leave it, and its focus, alone,
+   * but its buttons then do what was given last.
    * @param {string} name @param {"info" | "warning"} tone @param {Child} content @param {...Choice} choices
    */
   show(name, tone, content, ...choices) {
-    const buttons = choices.map(([label, act]) => h("button", { type: "button", onclick: () => this.#perform(act) }, label));
+    const press = (/** @type {number} */ at) => this.#perform(() => this.#shown.get(name)?.choices[at]?.[1]());
+    const buttons = choices.map(([label], at) => h("button", { type: "button", onclick: () => press(at) }, label));
     const bar = h("div", { class: `notice ${tone}` }, h("div", {}, content), h("div", { class: "actions" }, buttons));
     const [before, key] = [this.#shown.get(name), bar.textContent];
-    if (before?.key === key) return;
-    this.#shown.set(name, { bar, key });
+    if (before?.key === key) return void Object.assign(before, { choices });
+    this.#shown.set(name, { bar, key, choices });
     if (before) before.bar.replaceWith(bar);
     else this.bars.append(bar);
   }

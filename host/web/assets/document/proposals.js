@@ -1,22 +1,16 @@
 /** @import { DocumentScreen } from "./screen.js" */
 import { fill, h } from "/assets/bridge/dom.js";
-import { api, sentence } from "../api.js";
+import { api } from "../api.js";
 import { when } from "../format.js";
-import { badge, button, openDialog, toast } from "../ui.js";
-import { viewOf } from "./view.js";
+import { badge, button, toast } from "../ui.js";
+import { Chooser } from "./chooser.js";
 
 /** Lists the proposals beside the changes of the one that is chosen. @param {DocumentScreen} screen */
 export async function open(screen) {
   const { path, admission } = screen;
   const route = `${path}/craft/proposals`;
   const [{ proposals }, { canEdit }] = await Promise.all([api(`GET ${route}`, { admission }), api(`GET ${path}/craft/status`)]);
-  const drawing = h("div", { class: "document-sheet", tabindex: 0, role: "region", "aria-label": "Changes" });
-  const bar = h("div", { class: "heading" });
-  /** @type {HTMLElement[]} */
-  const entries = proposals.map((/** @type {any} */ proposal, /** @type {number} */ at) =>
-    h("button", { type: "button", onclick: () => choose(at) }, describe(proposal)),
-  );
-  let chosen = 0;
+  const chooser = new Chooser(path, "Changes");
 
   /** The editor lets its lease go first, so the acceptance needs an admission of its own. @param {string} id */
   const accept = (id) =>
@@ -36,35 +30,21 @@ export async function open(screen) {
   /** Accept is offered only once the changes are on the screen. @param {number} at */
   async function choose(at) {
     const { id, state, summary, decided_at } = proposals[at];
-    chosen = at;
-    for (const [index, entry] of entries.entries()) entry.ariaCurrent = index === at ? "true" : null;
-    fill(bar);
-    const view = await api(`GET ${route}/${id}/diff`, { admission }).then(
-      ({ html }) => viewOf(html, `${path}/craft/blobs`),
-      (error) => void fill(drawing, h("p", { class: "failure" }, sentence(error))),
-    );
-    if (chosen !== at) return;
-    if (view) fill(drawing, view);
+    fill(chooser.heading);
+    const outcome = await chooser.draw(at, () => api(`GET ${route}/${id}/diff`, { admission }));
+    if (outcome === "overtaken") return;
     const actions = canEdit &&
       !decided_at && [
         button("Reject", () => reject(id)),
-        state === "open" && view && button("Accept", () => accept(id), { class: "primary" }),
+        state === "open" && outcome === "drawn" && button("Accept", () => accept(id), { class: "primary" }),
       ];
     const about = state === "stale" ? "The document has changed since, so this can no longer be accepted." : summary;
-    fill(bar, h("p", {}, about), h("div", { class: "actions" }, actions));
+    fill(chooser.heading, h("p", {}, about), h("div", { class: "actions" }, actions));
   }
 
-  const list = h(
-    "nav",
-    { "aria-label": "Proposals" },
-    h(
-      "ol",
-      {},
-      entries.map((entry) => h("li", {}, entry)),
-    ),
-  );
-  const dialog = openDialog("Proposals", h("div", { class: "history" }, list, bar, drawing), "wide");
-  if (entries.length > 0) await choose(0);
+  for (const [at, proposal] of proposals.entries()) chooser.add(describe(proposal), () => choose(at));
+  const dialog = chooser.open("Proposals", "Proposals");
+  if (proposals.length > 0) await choose(0);
 }
 
 /** @param {any} proposal */

@@ -14,5 +14,6 @@ addEventListener("message", ({ ports: [port] }) => {
     else waiting.get(data.id)(data);
   };
   const digest = globalThis.claimedDigest ?? location.pathname.split("/").at(-2);
-  globalThis.call("hello", { protocol: 1, digest, mode: "live" });
+  globalThis.hello = () => globalThis.call("hello", { protocol: 1, digest, mode: "live" });
+  if (!globalThis.withholdsHello) globalThis.hello();
 });
