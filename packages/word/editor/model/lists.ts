@@ -146,9 +146,10 @@ function labelOf({ definition, bullet }: Item, list: List, values: number[]): st
   const pattern: string = definition.pattern?.slice(0, 256) ?? "";
   if (bullet) return showSymbol(pattern);
   const legal = definition.xml?.includes("isLgl") && flag(child(parseXML(definition.xml), "isLgl"));
-  return pattern.replace(/%([1-9])/g, (_, digit) =>
-    formatNumber(values[digit - 1] ?? 0, legal ? "decimal" : list.levels[digit - 1]?.numberFormat),
-  );
+  return pattern.replace(/%([1-9])/g, (_, digit) => {
+    const format = list.levels[digit - 1]?.numberFormat;
+    return formatNumber(values[digit - 1] ?? 0, legal && format !== "decimalZero" ? "decimal" : format);
+  });
 }
 
 const numerals = Object.entries({

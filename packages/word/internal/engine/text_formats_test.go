@@ -92,6 +92,31 @@ func TestExportsLoadAndRunNothing(t *testing.T) {
 		`<span id="terms"></span>`, `<a href="#terms">`, `rowspan="2"`, `src="data:image/gif;base64,`, `<ol start="3">`, "Confidential")
 }
 
+func TestExportsReadAsWordShows(t *testing.T) {
+	run := func(properties, content string) string {
+		return "<w:r><w:rPr>" + properties + "</w:rPr>" + content + "</w:r>"
+	}
+	field := func(role string) string { return run("", `<w:fldChar w:fldCharType="`+role+`"/>`) }
+	row := func(properties, text string) string {
+		return "<w:tr><w:trPr>" + properties + "</w:trPr><w:tc><w:p>" + run("", "<w:t>"+text+"</w:t>") + "</w:p></w:tc></w:tr>"
+	}
+	item := func(level string) string {
+		return `<w:p><w:pPr><w:numPr><w:ilvl w:val="` + level + `"/><w:numId w:val="1"/></w:numPr></w:pPr>` + run("", "<w:t>item</w:t>") + "</w:p>"
+	}
+	parts := withBody(t, "<w:p>"+
+		run(`<w:rPrChange w:id="1" w:author="A"><w:rPr><w:vanish/></w:rPr></w:rPrChange>`, "<w:t>once hidden</w:t>")+
+		field("begin")+run("", `<w:instrText>HYPERLINK "https://example.com/a" \l "part" \o "tip"</w:instrText>`)+
+		field("separate")+run("", "<w:t>there</w:t>")+field("end")+"</w:p>"+
+		"<w:tbl>"+row("", "kept")+row(`<w:del w:id="2" w:author="A"/>`, "gone")+"</w:tbl>"+item("0")+item("1"))
+	parts["word/numbering.xml"] = strings.NewReplacer(
+		`"lowerLetter"/>`, `"lowerLetter"/><w:isLgl/>`, `w:val="3"`, `w:val="1000000000"`).Replace(parts["word/numbering.xml"])
+	s := imported(t, "docx", zipped(t, parts))
+	html := s.exported("html")
+	holds(t, html, "once hidden", `<a href="https://example.com/a#part">there</a>`, "1000000000(1) item")
+	lacks(t, html, "</tr><tr")
+	holds(t, s.preview(), "1000000000. item")
+}
+
 // TestTextStaysTextInMarkdown writes text that looks like markup, in any format, and reads it back.
 func TestTextStaysTextInMarkdown(t *testing.T) {
 	pieces := append(strings.Split("a é 1 . ) - + = * _ ` ~ # > < ! [ ] ( \\ | & ; : ^ \" &amp; <b> http://a.b", " "), " ", " ")

@@ -144,21 +144,26 @@ func (l *listState) next(number, level int) Item {
 	clear(c.running[level+1:])
 	item := Item{List: number, Level: level, Value: c.values[level], Bullet: l.levels[level].Text(NumberFormat) == "bullet"}
 	if item.Label = "•"; !item.Bullet {
-		item.Label = l.label(l.levels[level].Text(Pattern))
+		item.Label = l.label(l.levels[level])
 	}
 	return item
 }
 
 const maxPatternBytes = 256
 
-// label puts the value of level N in place of each %N.
-func (l *listState) label(pattern string) string {
+// label puts the value of level N in place of each %N of a level's pattern. Legal numbering writes them all in digits.
+func (l *listState) label(definition Attrs) string {
+	pattern, legal := definition.Text(Pattern), switchedOn(definition.Text(XML), "<w:isLgl")
 	var label strings.Builder
 	for i := 0; i < min(len(pattern), maxPatternBytes); i++ {
 		if pattern[i] == '%' && i+1 < len(pattern) && pattern[i+1]-'1' < MaxLevels {
 			i++
 			level := pattern[i] - '1'
-			label.WriteString(formatNumber(l.counters.values[level], l.levels[level].Text(NumberFormat)))
+			format := l.levels[level].Text(NumberFormat)
+			if legal && format != "decimalZero" {
+				format = "decimal"
+			}
+			label.WriteString(formatNumber(l.counters.values[level], format))
 		} else {
 			label.WriteByte(pattern[i])
 		}

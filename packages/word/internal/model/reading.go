@@ -11,8 +11,13 @@ import (
 // Hidden reports whether an inline node is formatted as hidden text.
 func (n *Node) Hidden() bool {
 	style, _ := n.Marks.Get(TextStyleMark)
-	xml := style.Text(XML)
-	_, rest, found := strings.Cut(xml, "<w:vanish")
+	return switchedOn(style.Text(XML), "<w:vanish")
+}
+
+// switchedOn reports whether carried properties turn on the one that starts with a tag.
+func switchedOn(xml, tag string) bool {
+	xml, _, _ = strings.Cut(xml, "<w:rPrChange") // What follows is the formatting before a tracked change.
+	_, rest, found := strings.Cut(xml, tag)
 	if !found {
 		return false
 	}
@@ -65,15 +70,21 @@ func (n *Node) Links(yield func(inline *Node, link Attrs) bool) {
 
 const maxFieldCode = 4096
 
-func fieldLink(code string) Attrs {
+// fieldLink reads a code such as: HYPERLINK "address" \l "anchor" \o "tip".
+func fieldLink(code string) (link Attrs) {
 	parts := strings.Split(code, `"`)
-	switch words := strings.Fields(parts[0]); {
-	case len(words) == 0 || words[0] != "HYPERLINK" || len(parts) < 3:
+	if words := strings.Fields(parts[0]); len(words) == 0 || words[0] != "HYPERLINK" {
 		return nil
-	case slices.Contains(words, `\l`):
-		return NewAttrs(Anchor.Text(parts[1]))
 	}
-	return NewAttrs(Href.Text(parts[1]))
+	for i := 1; i+1 < len(parts); i += 2 {
+		switch before := strings.TrimSpace(parts[i-1]); {
+		case strings.HasSuffix(before, `\l`):
+			link = link.With(Anchor.Text(parts[i]))
+		case !strings.HasSuffix(before, `\o`) && !strings.HasSuffix(before, `\t`) && !link.Has(Href):
+			link = link.With(Href.Text(parts[i]))
+		}
+	}
+	return link
 }
 
 // Address returns where a link leads, with its anchor, or "" if following it could run something.

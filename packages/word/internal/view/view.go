@@ -149,10 +149,13 @@ func (p *painter) textBoxes(paragraph *model.Node) (nodes []abi.Node) {
 	return nodes
 }
 
+// maxListStart is the largest number that a view's attribute holds.
+const maxListStart = 999_999_999
+
 // plainItem reports whether HTML's own bullets or numbers label a paragraph as Word would.
 func (p *painter) plainItem(block *model.Node) bool {
 	item, listed := p.numbering.Items[block]
-	return listed && block.Type == model.Paragraph && (item.Bullet || item.Label == strconv.Itoa(item.Value)+".") &&
+	return listed && block.Type == model.Paragraph && (item.Bullet || item.Value <= maxListStart && item.Label == strconv.Itoa(item.Value)+".") &&
 		len(block.TextBoxes()) == 0 && (!p.file || !block.Withdrawn())
 }
 
@@ -266,9 +269,18 @@ func plainName(name string) bool {
 
 func (p *painter) table(table *model.Node) abi.Node {
 	var rows []abi.Node
-	for _, row := range table.Content {
+	spannedUntil := 0
+	for top, row := range table.Content {
 		if p.exhausted() {
 			break
+		}
+		for _, cell := range row.Content {
+			if span := cell.Span(model.Rowspan); span > 1 {
+				spannedUntil = max(spannedUntil, top+span)
+			}
+		}
+		if p.file && row.Withdrawn() && top >= spannedUntil { // A merged cell counts the rows that it crosses.
+			continue
 		}
 		tag, drawn := "td", abi.Element("tr")
 		if row.Attrs.Bool(model.HeaderRow) {
