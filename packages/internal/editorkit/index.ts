@@ -4,6 +4,7 @@ import "./kit.css";
 
 export { fill, h } from "../../../abi/bridge/dom.js";
 export { type Action, icon, iconButton, keyLabel } from "./action.ts";
+export { arrange } from "./arrange.ts";
 export { colorPicker } from "./colors.ts";
 export { ask, type Field, showDialog } from "./dialog.ts";
 export { createFindBar, type FindBar, type Search } from "./findbar.ts";

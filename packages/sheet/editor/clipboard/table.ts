@@ -1,7 +1,7 @@
 /** Writes cells as an HTML table, for the clipboard and for paper. It is built as elements, so text stays text. */
 import { alignmentOf, bordersOf, decorationOf, fontFamily, rgb } from "../grid/look.ts";
 import { h } from "../kit.ts";
-import { between, contains, first } from "../model/address.ts";
+import { first, keyOf, type Point } from "../model/address.ts";
 import { book } from "../model/book.ts";
 import type { Patch, StyledCell } from "../model/patch.ts";
 
@@ -25,6 +25,26 @@ function lookOf(cell: StyledCell): string {
   return Object.entries(declarations).reduce((css, [name, value]) => (value ? `${css}${name}:${value};` : css), bordersOf(style));
 }
 
+/** Returns a function that picks the lines of a span out of some in rising order. */
+function picker(lines: number[]) {
+  const shown = new Set(lines);
+  return (from: number, to: number) => {
+    const [start, end] = [Math.max(from, lines[0] ?? to), Math.min(to, lines.at(-1) ?? 0)];
+    return Array.from({ length: end - start + 1 }, (_, offset) => start + offset).filter((line) => shown.has(line));
+  };
+}
+
+/** Maps each merged cell among some rows and columns to those of them that its merge spans. */
+function mergesAmong(rows: number[], columns: number[]) {
+  const [rowsOf, columnsOf] = [picker(rows), picker(columns)];
+  const merged = new Map<number, { corner: Point; down: number[]; across: number[] }>();
+  for (const merge of book.merges) {
+    const span = { corner: first(merge), down: rowsOf(merge.top, merge.bottom), across: columnsOf(merge.left, merge.right) };
+    for (const row of span.down) for (const column of span.across) merged.set(keyOf(row, column), span);
+  }
+  return merged;
+}
+
 /** `finish` adds what one destination needs to each cell. */
 export function tableRows(
   patch: Patch,
@@ -32,14 +52,12 @@ export function tableRows(
   columns: number[],
   finish: (element: HTMLTableCellElement, cell: StyledCell, columns: number[]) => void,
 ) {
+  const merged = mergesAmong(rows, columns);
   return rows.map((row) => {
-    const merges = book.merges.filter(({ top, bottom }) => top <= row && row <= bottom);
     const cells = columns.map((column) => {
-      const merge = merges.find((area) => contains(area, { row, column }));
-      const down = merge ? rows.filter((line) => line >= merge.top && line <= merge.bottom) : [row];
-      const across = merge ? columns.filter((line) => line >= merge.left && line <= merge.right) : [column];
+      const { corner = { row, column }, down = [row], across = [column] } = merged.get(keyOf(row, column)) ?? {};
       if (down[0] !== row || across[0] !== column) return undefined;
-      const cell = patch.cell(first(merge ?? between({ row, column })));
+      const cell = patch.cell(corner);
       const lines = cell.text.split("\n").map((line, index) => [index > 0 && h("br"), line]);
       const spans = { rowspan: down.length > 1 && down.length, colspan: across.length > 1 && across.length };
       const element = h("td", { style: lookOf(cell), ...spans }, lines);

@@ -1,5 +1,5 @@
 /** Keeps an element for each cell in the window, and for no other. */
-import { h } from "../kit.ts";
+import { arrange, h } from "../kit.ts";
 import {
   type Area,
   between,
@@ -78,17 +78,6 @@ function setAttribute(element: HTMLElement, name: string, value: string): void {
 
 function keep<Item>(items: Map<number, Item>, keys: number[], create: (key: number) => Item): Map<number, Item> {
   return new Map(keys.map((key) => [key, items.get(key) ?? create(key)]));
-}
-
-/** Gives an element these children, and leaves alone those that it already has. */
-function arrange(parent: HTMLElement, children: HTMLElement[]): void {
-  const wanted = new Set<Element>(children);
-  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
-  let next = parent.firstElementChild;
-  for (const child of children) {
-    if (child === next) next = child.nextElementSibling;
-    else parent.insertBefore(child, next);
-  }
 }
 
 function createRow(number: number): Row {

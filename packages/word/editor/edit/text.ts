@@ -55,7 +55,7 @@ function restyled(marks: readonly Mark[], paragraph: Node, restyle: Restyle, rec
 }
 
 /** Changes the format of the selected text, or of what is typed next. */
-export function changeFormat(restyle: Restyle): Command {
+function changeFormat(restyle: Restyle): Command {
   return (state, dispatch) => {
     const { $from, $to, empty } = state.selection;
     if (!dispatch) return true;

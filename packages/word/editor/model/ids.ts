@@ -16,7 +16,7 @@ export function newId(): string {
 }
 
 /** Gives an id to each block that has none, or that repeats an earlier one. */
-export function identify(tr: Transaction): Transaction {
+function identify(tr: Transaction): Transaction {
   const seen = new Set<string | null>([null]);
   const faulty = new Set<string | null>();
   for (const block of tr.doc.children) for (const id of summaryOf(block).ids) (seen.has(id) ? faulty : seen).add(id);

@@ -90,7 +90,7 @@ export function rewriteAll(tr: Transaction, rewriter: Rewriter, others = liveSto
   return rewrite(tr, everything, rewriter);
 }
 
-export const marginKeys = ["header", "firstHeader", "evenHeader", "footer", "firstFooter", "evenFooter"];
+const marginKeys = ["header", "firstHeader", "evenHeader", "footer", "firstFooter", "evenFooter"];
 
 /** The stories that the body leads to, directly or through other stories, in the order of their references. */
 function referencedStories(state: EditorState, roots: Node[] = []): Set<string> {

@@ -1,13 +1,13 @@
 /** The list of comments, and the tint on the text that they are about. */
 import type { Node } from "@tiptap/pm/model";
 import { Check, Reply, RotateCcw, Trash2 } from "lucide";
-import { h, iconButton } from "../../../internal/editorkit/index.ts";
+import { arrange, h, iconButton } from "../../../internal/editorkit/index.ts";
 import { addReply, deleteComments, resolveThread, threads } from "../edit/annotations.ts";
 import { stories } from "../model/stories.ts";
 import { session } from "../session.ts";
 import { byline } from "./byline.ts";
 import { paint } from "./highlights.ts";
-import { arrange, focusStory, storyElement } from "./stories.ts";
+import { focusStory, storyElement } from "./stories.ts";
 
 export const commentList = h("div", { class: "list" });
 const nothing = h("p", { class: "muted" }, "No comments. Select some text and choose Add comment.");

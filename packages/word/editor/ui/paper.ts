@@ -1,10 +1,10 @@
 /** The sheet that the document lies on: headers, the body, notes and footers. It is one long page. */
 import type { Node } from "@tiptap/pm/model";
-import { h } from "../../../internal/editorkit/index.ts";
+import { arrange, h } from "../../../internal/editorkit/index.ts";
 import { margins, pageSetup } from "../edit/page.ts";
 import { paintItems, paintNotes } from "../look/labels.ts";
 import { clamp, is } from "../model/nodes.ts";
-import { arrange, focusStory, storyElement } from "./stories.ts";
+import { focusStory, storyElement } from "./stories.ts";
 
 const headers = h("div", { class: "margins" });
 const notes = h("div", { class: "notes" });
