@@ -79,12 +79,12 @@ var (
 			return ProposalList{proposals}, err
 		})
 
-	GetProposal = define("getProposal", "GET /pages/{page}/craft/proposals/{id}", "Read the native bytes that a proposal offers", admitted,
+	GetProposal = define("getProposal", "GET /pages/{page}/craft/proposals/{id}", "Read the native bytes that a proposal offers", admittedReadsWhole,
 		func(c *call, in OnItem) (document.Candidate, error) {
 			return c.Documents.Candidate(c, c.visit(in.OnPage), in.ID)
 		})
 
-	CompareProposal = define("compareProposal", "GET /pages/{page}/craft/proposals/{id}/diff", "Draw what a proposal changes, as HTML", admitted,
+	CompareProposal = define("compareProposal", "GET /pages/{page}/craft/proposals/{id}/diff", "Draw what a proposal changes, as HTML", admittedReadsWhole,
 		func(c *call, in OnItem) (document.View, error) {
 			return c.Documents.Compare(c, c.visit(in.OnPage), in.ID)
 		})

@@ -73,6 +73,9 @@ func define[In, Out any](id, pattern, summary string, spec route.Spec, handle fu
 		if err := r.Decode(&in, c.request, c.path); err != nil {
 			return nil, err
 		}
+		if err := c.awaitTurn(); err != nil {
+			return nil, err
+		}
 		return handle(c, in)
 	}})
 	return r
@@ -83,6 +86,9 @@ var (
 	plain    = route.Spec{}
 	creates  = route.Spec{Status: http.StatusCreated}
 	admitted = route.Spec{Admitted: true}
+
+	readsWhole         = route.Spec{Whole: true}
+	admittedReadsWhole = route.Spec{Admitted: true, Whole: true}
 )
 
 // Specs lists every route.

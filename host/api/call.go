@@ -97,6 +97,14 @@ func (c *call) metered(handle func(*call) (any, error)) (any, error) {
 	return out, cmp.Or(body.Refusal, err)
 }
 
+// awaitTurn bounds the whole documents in memory that cannot be counted yet. The turn ends once the answer has been.
+func (c *call) awaitTurn() (err error) {
+	if c.spec.Whole {
+		c.writer.endTurn, err = c.Limits.WholeReads.Await(c, c.writer.holder)
+	}
+	return err
+}
+
 func (c *call) readCredential() {
 	secret, inCookie := secretOf(c.request)
 	if inCookie {

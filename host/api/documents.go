@@ -161,30 +161,30 @@ var (
 
 // The routes that read a document in one request.
 var (
-	Export = define("export", "GET /pages/{page}/craft/export", "Write a version as a file", plain,
+	Export = define("export", "GET /pages/{page}/craft/export", "Write a version as a file", readsWhole,
 		func(c *call, in Exporting) (document.File, error) {
 			return c.Documents.Export(c, c.visit(in.OnPage), int64(in.Version), in.FileName, in.Options)
 		})
 
-	Original = define("original", "GET /pages/{page}/craft/original", "Download the file that the document was made from", plain,
+	Original = define("original", "GET /pages/{page}/craft/original", "Download the file that the document was made from", readsWhole,
 		func(c *call, in OnPage) (document.File, error) { return c.Documents.Original(c, c.visit(in)) })
 
-	GetBlob = define("getBlob", "GET /pages/{page}/craft/blobs/{hash}", "Download a picture or other part", plain,
+	GetBlob = define("getBlob", "GET /pages/{page}/craft/blobs/{hash}", "Download a picture or other part", readsWhole,
 		func(c *call, in OnBlob) (document.File, error) {
 			return c.Documents.Blob(c, c.visit(in.OnPage), in.Hash)
 		})
 
 	History = define("history", "GET /pages/{page}/craft/history", "List the versions, newest first", plain, listHistory)
 
-	View = define("view", "GET /pages/{page}/craft/view", "Draw a version as HTML", plain,
+	View = define("view", "GET /pages/{page}/craft/view", "Draw a version as HTML", readsWhole,
 		func(c *call, in OnVersion) (document.View, error) {
 			return c.Documents.Render(c, c.visit(in.OnPage), int64(in.Version))
 		})
 
-	ViewShared = define("viewShared", "GET /pages/{page}/craft/shared", "Draw the shared version as HTML", plain,
+	ViewShared = define("viewShared", "GET /pages/{page}/craft/shared", "Draw the shared version as HTML", readsWhole,
 		func(c *call, in OnPage) (document.View, error) { return c.Documents.RenderShared(c, c.visit(in)) })
 
-	GetSharedBlob = define("getSharedBlob", "GET /pages/{page}/craft/shared/blobs/{hash}", "Download a picture of the shared version", plain,
+	GetSharedBlob = define("getSharedBlob", "GET /pages/{page}/craft/shared/blobs/{hash}", "Download a picture of the shared version", readsWhole,
 		func(c *call, in OnBlob) (document.File, error) {
 			return c.Documents.SharedBlob(c, c.visit(in.OnPage), in.Hash)
 		})
@@ -192,7 +192,7 @@ var (
 	DocumentStatus = define("documentStatus", "GET /pages/{page}/craft/status", "Show a document's version, engine, formats and quota", plain,
 		func(c *call, in OnPage) (document.Status, error) { return c.Documents.Status(c, c.visit(in)) })
 
-	Diff = define("diff", "GET /pages/{page}/craft/diff", "Draw what changed between two versions, as HTML", plain,
+	Diff = define("diff", "GET /pages/{page}/craft/diff", "Draw what changed between two versions, as HTML", readsWhole,
 		func(c *call, in Comparison) (document.View, error) {
 			return c.Documents.Diff(c, c.visit(in.OnPage), int64(in.From), int64(in.Version))
 		})

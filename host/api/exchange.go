@@ -17,9 +17,13 @@ type exchange struct {
 	sender edge.Sender
 	// route names the request in logs and metrics. Its path would give away the secrets of links and webhooks.
 	route string
+	// holder is whose share of the limits it uses: its credential, or else its address.
+	holder string
 	// slot is its place among the requests or, with isStream, among the event streams.
 	slot, bytes limit.Claim
 	isStream    bool
+	// endTurn is set if it has had a turn at a whole read.
+	endTurn func()
 }
 
 // admit is the first handler of every request.
@@ -37,11 +41,10 @@ func (s *Services) admit(next http.Handler) http.Handler {
 		if e.sender.Disbelieved {
 			warnOfProxy()
 		}
-		holder, _ := secretOf(r)
-		if holder == "" {
-			holder = e.sender.Key()
+		if e.holder, _ = secretOf(r); e.holder == "" {
+			e.holder = e.sender.Key()
 		}
-		e.slot, e.bytes = s.Limits.Requests.For(holder), s.Limits.Bodies.For(holder)
+		e.slot, e.bytes = s.Limits.Requests.For(e.holder), s.Limits.Bodies.For(e.holder)
 		refusal := limit.Surplus(r)
 		if refusal != nil {
 			w.Header().Set("Connection", "close")
@@ -64,6 +67,7 @@ func (s *Services) admit(next http.Handler) http.Handler {
 
 func (s *Services) finish(e *exchange, r *http.Request, started time.Time) {
 	e.Finish()
+	e.leaveTurn()
 	e.slot.Release()
 	e.bytes.Release()
 	// A handler that panics has no status.
@@ -73,6 +77,12 @@ func (s *Services) finish(e *exchange, r *http.Request, started time.Time) {
 	}
 	if s.Log.Enabled(r.Context(), slog.LevelDebug) {
 		s.Log.Debug("a request was answered", "route", e.route, "status", status, "seconds", took.Seconds(), "sender", e.sender.Key())
+	}
+}
+
+func (e *exchange) leaveTurn() {
+	if e.endTurn != nil {
+		e.endTurn()
 	}
 }
 

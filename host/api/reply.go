@@ -49,6 +49,7 @@ func (c *call) deliver(encoded []byte) {
 			return
 		}
 	}
+	c.writer.leaveTurn()
 	writeJSON(c.writer, c.status, encoded)
 }
 

@@ -90,7 +90,7 @@ var (
 			return c.Documents.Initialize(c, c.visit(in.OnPage), in.ApplicationID, in.Bytes)
 		})
 
-	ReadDocument = define("readDocument", "GET /pages/{page}/craft/document", "Read the latest native bytes", admitted,
+	ReadDocument = define("readDocument", "GET /pages/{page}/craft/document", "Read the latest native bytes", admittedReadsWhole,
 		func(c *call, in OnPage) (document.Private, error) { return c.Documents.Read(c, c.visit(in), 0) })
 
 	Save           = define("save", "POST /pages/{page}/craft/document/save", "Save the whole document", savesWhole, saving(history.Save))
@@ -117,12 +117,12 @@ var (
 
 	ListVersions = define("listVersions", "GET /pages/{page}/craft/document/versions", "List the versions, newest first", admitted, listHistory)
 
-	ReadVersion = define("readVersion", "GET /pages/{page}/craft/document/versions/{version}", "Read one version's native bytes", admitted,
+	ReadVersion = define("readVersion", "GET /pages/{page}/craft/document/versions/{version}", "Read one version's native bytes", admittedReadsWhole,
 		func(c *call, in AtVersion) (document.Private, error) {
 			return c.Documents.Read(c, c.visit(in.OnPage), int64(in.Version))
 		})
 
-	Preview = define("preview", "GET /pages/{page}/craft/preview", "Read the shared version's native bytes", plain,
+	Preview = define("preview", "GET /pages/{page}/craft/preview", "Read the shared version's native bytes", readsWhole,
 		func(c *call, in OnPage) (document.Native, error) { return c.Documents.Preview(c, c.visit(in)) })
 )
 

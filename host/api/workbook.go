@@ -34,7 +34,7 @@ var (
 			return WorkbookPage{summary.ID, summary.Slug, summary.Name}, err
 		}))
 
-	ReadWorkbook = define("readWorkbook", "GET /pages/{page}/workbook", "Read the workbook's native form, revision and generation", plain,
+	ReadWorkbook = define("readWorkbook", "GET /pages/{page}/workbook", "Read the workbook's native form, revision and generation", readsWhole,
 		func(c *call, in OnPage) (Workbook, error) {
 			read, err := c.Documents.Read(c, c.workbook(in), 0)
 			return Workbook{read.PageID, int64(read.Version), read.Epoch, read.LastWhole, read.Bytes}, err

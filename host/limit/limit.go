@@ -1,5 +1,5 @@
-// Package limit bounds what callers can make a host hold. Nothing waits in a queue:
-// what does not fit is refused at once, with 429 when its sender has their share and 503 when the host is full.
+// Package limit bounds what callers can make a host hold. What does not fit is refused
+// at once, with 429 when its sender has their share and 503 when the host is full.
 package limit
 
 import (
@@ -26,10 +26,15 @@ var Defaults = Config{Connections: 8192, Requests: 1024, Streams: 4096, StreamsP
 // Step is the size past which a body is large, and the part of it that must move within each Stall.
 const Step = 64 << 10
 
+// bytesPerWholeRead is about the largest document, in base64.
+const bytesPerWholeRead = 64 << 20
+
 // Limits is what one host has in hand.
 type Limits struct {
 	Connections, Requests, Streams, Bodies *Pool
-	Stall                                  time.Duration
+	// WholeReads are the turns at building an answer that holds a whole document or file.
+	WholeReads *Turns
+	Stall      time.Duration
 }
 
 // New returns Limits with nothing in hand. One credential may have half of the requests and of the bodies' bytes.
@@ -41,6 +46,7 @@ func New(config Config) *Limits {
 		Requests:    newPool("requests in hand", requests, (requests+1)/2),
 		Streams:     newPool("event streams", cmp.Or(config.Streams, Defaults.Streams), cmp.Or(config.StreamsPerPerson, Defaults.StreamsPerPerson)),
 		Bodies:      newPool("large transfers", bodies, (bodies+1)/2),
+		WholeReads:  newTurns(max(2, bodies/bytesPerWholeRead)),
 		Stall:       cmp.Or(config.Stall, Defaults.Stall),
 	}
 }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"io"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/limit"
 	"github.com/crafthost/crafthost/host/server"
 )
@@ -189,4 +191,22 @@ func TestASlowButSteadyUploadOutlastsTheStallTimeout(t *testing.T) {
 		upload.send(strings.Repeat("a", limit.Step))
 	}
 	upload.want(201)
+}
+
+func TestWholeReadsTakeTurnsAndOneCredentialHasHalf(t *testing.T) {
+	s := start(t, limited(limit.Config{BodyMemory: 128 * mebibyte}))
+	other := s.Owner.Do("POST /tokens", J{"name": "other"}).Want(201).Text("token")
+	s.awaitInUse("requests", 0)
+	end, err := s.Limits.WholeReads.Await(t.Context(), s.token)
+	pkgtest.Expect(t, err)
+	gone, waiting := s.begin(exportText, s.token), s.begin(exportText, s.token)
+	s.awaitInUse("requests", 2)
+	s.begin(exportText, other).want(200)
+	set(s.Owner, "while they wait").Want(200)
+	_ = gone.Close()
+	s.awaitInUse("requests", 1)
+
+	end()
+	waiting.want(200, base64.StdEncoding.EncodeToString([]byte("a=while they wait\n")))
+	s.begin(exportText, s.token).want(200)
 }

@@ -46,6 +46,8 @@ type Spec struct {
 	Frequent bool
 	// OnlyReads marks a route that changes nothing, though its method is not GET.
 	OnlyReads bool
+	// Whole marks a route whose answer holds a whole document or file.
+	Whole bool
 
 	In, Out reflect.Type
 	Fields  []Field
