@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -49,7 +50,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", cache)
 			return pkgtest.WriteFiles(env.WorkDir, files)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"capture": capture, "expand": expand, "exits": exits, "propose": propose, "certificate": certificate},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"capture": capture, "expand": expand, "exits": exits, "propose": propose, "certificate": certificate, "terminate": terminate},
 	})
 }
 
@@ -77,6 +78,13 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 // certificate FOLDER writes cert.pem and key.pem there.
 func certificate(ts *testscript.TestScript, _ bool, args []string) {
 	hosttest.WriteCertificate(ts.Value(testKey{}).(testing.TB), ts.MkAbs(args[0]), time.Now().AddDate(0, 0, 60))
+}
+
+// terminate sends SIGTERM to the commands in the background.
+func terminate(ts *testscript.TestScript, _ bool, _ []string) {
+	for _, command := range ts.BackgroundCmds() {
+		ts.Check(command.Process.Signal(syscall.SIGTERM))
+	}
 }
 
 type testKey struct{}

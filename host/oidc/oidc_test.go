@@ -11,9 +11,11 @@ import (
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api/route"
+	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/oidc"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/store/storetest"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }
@@ -168,15 +170,22 @@ func TestOnlyTheBrowserThatBeganCanFinish(t *testing.T) {
 	}
 }
 
-func TestAnotherProcessCanFinishASignIn(t *testing.T) {
-	s := start(t)
-	s.Config.Front.PublicURL = "http://docs.example.com"
+func TestAnotherHostCanFinishASignIn(t *testing.T) {
+	database := storetest.Database(t)
+	s, other := start(t), hosttest.New(t)
+	s.Config.Data, s.Owner = datadir.Dir(t.TempDir()), nil
+	s.Config.Database, s.Config.Front.PublicURL = database, "http://docs.example.com"
 	s.Run()
+	other.Config, other.Owner = s.Config, s.Owner
+	other.Config.Data = datadir.Dir(t.TempDir())
+	other.Run()
+	defer s.Stop()
+	defer other.Stop()
+
 	b := s.newBrowser()
-	callback := b.visitProvider(ada, "")
-	s.Run()
-	if got := b.comeBack(strings.Replace(callback, s.Config.Front.PublicURL, s.URL, 1)); got != "ada@example.com" {
-		t.Errorf("after a restart, %s gives %q", callback, got)
+	callback := b.visitProvider(hosttest.With(ada, "email", server.DefaultOwner), "")
+	if got := b.comeBack(strings.Replace(callback, s.Config.Front.PublicURL, other.URL, 1)); got != server.DefaultOwner {
+		t.Errorf("on the other host, %s gives %q", callback, got)
 	}
 }
 

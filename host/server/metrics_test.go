@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
+	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/server"
 )
 
@@ -50,4 +52,35 @@ func TestMetricsFollowAnApplicationsTimeAndMemory(t *testing.T) {
 	s.awaitMetric(`crafthost_guest_faults_total{application="notes",kind="trap"}`, 1)
 	s.awaitMetric("crafthost_guest_instances"+notes, 0)
 	s.awaitMetric("crafthost_guest_memory_bytes"+notes, 0)
+}
+
+func TestMetricsCountCommitsAndRefusalsByFence(t *testing.T) {
+	s := start(t, asItIs)
+	send := func(members ...any) *hosttest.Reply {
+		return s.Owner.Do("POST /pages/doc/craft/edits", hosttest.With(J{"commands": []J{{"kind": "set", "key": "a", "text": fmt.Sprint(members...)}}}, members...))
+	}
+	for range 2 {
+		send("attemptId", "once").Want(200)
+	}
+	set(s.Add("ada", "member"), "no grant").Want(404)
+	send("attemptId", "once", "baseVersion", "2").Want(409)
+	edit(s.Owner, J{"kind": "misbehave", "how": "trap"}).Want(422)
+	send("baseVersion", "1").Want(409)
+	s.Owner.Do("PATCH /quotas", J{"document_limit": "1B"}).Want(200)
+	send().Want(413)
+	admission := s.Owner.Do("POST /pages/doc/craft/sessions", J{}).Text("session_token")
+	s.Owner.With("X-Craft-Session", admission).Do("POST /pages/doc/craft/lease/acquire", J{}).Want(200)
+	send().Want(409)
+	s.Owner.Do("POST /applications/notes/disable", J{}).Want(200)
+	send().Want(503)
+
+	want := map[string]float64{`crafthost_commits_total{application="notes",kind="edit"}`: 1}
+	for _, fence := range []string{"mode", "authority", "attempt", "lease", "engine", "base", "quota"} {
+		want[`crafthost_refusals_total{fence="`+fence+`"}`] = 1
+	}
+	for series, count := range want {
+		if got := s.metric(series); got != count {
+			t.Errorf("%s is %v, want %v", series, got, count)
+		}
+	}
 }

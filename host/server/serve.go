@@ -21,7 +21,7 @@ import (
 // DefaultShutdownGrace is how long the requests in hand may take once a host is told to stop.
 const DefaultShutdownGrace = 20 * time.Second
 
-// PublicURLFile, in the data folder, tells commands what a link for people starts with.
+// PublicURLFile is in the data folder, and tells commands what a link for people starts with.
 const PublicURLFile = "public-url"
 
 // Serving is how a host listens and stops.
