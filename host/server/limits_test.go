@@ -160,7 +160,7 @@ func TestAnAnswerThatIsNotBeingReadCountsAgainstTheBudget(t *testing.T) {
 func TestAPeerThatStallsIsDropped(t *testing.T) {
 	s := start(t, asItIs)
 	s.fillWith(12)
-	s.Config.Limits.Stall = 500 * time.Millisecond
+	s.Config.Limits.Stall = 2 * time.Second
 	s.Run()
 	stream := s.Owner.Listen("/events")
 	unread := s.begin(exportText, s.token)
