@@ -187,12 +187,15 @@ func (b *Batch) listFields(a *guest.Args, p *patch) (unlist bool, err error) {
 	switch {
 	case a.Has("sameListAs") && !a.Has("list"):
 		member := b.paragraphField(a, "sameListAs")
-		item, listed := b.doc.Numbering().Items[member]
+		if member == nil {
+			return false, a.Err()
+		}
+		list, memberLevel, listed := b.doc.ListOf(member)
 		if !listed {
 			return false, invalid(`"sameListAs" must name a paragraph that is in a list`)
 		}
 		b.used[member.ID] = true
-		p.set = model.NewAttrs(model.List.Int(item.List), model.ListLevel.Int(item.Level)).With(p.set...)
+		p.set = model.NewAttrs(model.List.Int(list), model.ListLevel.Int(memberLevel)).With(p.set...)
 	case a.Has("list"):
 		kind := choiceField(a, "list", "bullet", "number", "none")
 		if kind == "none" {

@@ -124,6 +124,8 @@ func TestCommandsRefuse(t *testing.T) {
 	s := sample(t)
 	before := s.native()
 	for command, cause := range map[string]string{
+		`{"kind":"block.format","blocks":["00000004"],"sameListAs":"nowhere"}`:  "no block with the id",
+		`{"kind":"block.format","blocks":["00000004"],"sameListAs":"00000001"}`: "that is in a list",
 		`{"kind":"sheet.add"}`:                                                                               "no such command",
 		`{"kind":"text.insert","text":"a","bold":true}`:                                                      `unknown field "bold"`,
 		`{"kind":"text.insert","text":"\u0000"}`:                                                             "control character",

@@ -41,7 +41,7 @@ func (d *Document) Numbering() *Numbering {
 	lists, noteCounts := d.listStates(), map[Type]int{}
 	for node := range d.Root.All() {
 		if node.IsParagraph() {
-			if number, level := d.listOf(node, lists); lists[number] != nil && lists[number].levels[level] != nil {
+			if number, level := d.listOf(node, lists); lists[number].has(level) {
 				n.Items[node] = lists[number].next(number, level)
 			}
 		} else if id := node.Attrs.Text(Ref); node.Type == NoteReference && n.NoteLabels[id] == "" {
@@ -63,6 +63,13 @@ func (d *Document) ItemOf(paragraph *Node) (item Item, listed bool) {
 		item, listed = d.Numbering().Items[paragraph]
 	}
 	return item, listed
+}
+
+// ListOf returns the list and level that a paragraph is in, without counting the lists.
+func (d *Document) ListOf(paragraph *Node) (number, level int, listed bool) {
+	lists := d.listStates()
+	number, level = d.listOf(paragraph, lists)
+	return number, level, lists[number].has(level)
 }
 
 // listOf returns a paragraph's own list and level, or else its style's.
@@ -131,6 +138,8 @@ func newListState(template, definition *Node, counters *listCounters) *listState
 	}
 	return list
 }
+
+func (l *listState) has(level int) bool { return l != nil && l.levels[level] != nil }
 
 func (l *listState) next(number, level int) Item {
 	c := l.counters
