@@ -19,6 +19,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
+	"github.com/crafthost/crafthost/abi/jsonio"
 )
 
 // Version is the format of the catalogs that this release reads and writes.
@@ -109,7 +110,20 @@ func Parse(content []byte) (*Catalog, error) {
 	if err := decoder.Decode(catalog); err != nil {
 		return nil, err
 	}
-	return catalog, catalog.check()
+	return catalog, cmp.Or(checkRepeats(content), catalog.check())
+}
+
+// checkRepeats refuses a second "revoked", say, which encoding/json would let replace the first, in any case.
+func checkRepeats(content []byte) error {
+	r, seen := jsonio.NewReader(content), map[string]bool{}
+	for r.Object(); r.Member(); r.Raw() {
+		name := strings.ToLower(string(r.Key()))
+		if seen[name] {
+			return fmt.Errorf("the field %q appears twice", name)
+		}
+		seen[name] = true
+	}
+	return r.End()
 }
 
 func (c *Catalog) check() error {

@@ -116,13 +116,14 @@ var listed = `{"application": "notes", "version": "1.0.0", "pin": "` + strings.R
 func TestBadCatalogs(t *testing.T) {
 	of := func(entries string) string { return `{"catalog": 1, "packages": [` + entries + `]}` }
 	for content, want := range map[string]string{
-		``:                                "not a catalog in JSON",
-		of("") + "\n{}":                   "not a catalog in JSON: line 2",
-		`{"catalog": 2, "new": 1}`:        "this release reads format 1",
-		of(listed + `, "revoked": true}`): `unknown field "revoked"`,
-		of(listed + `, "url": "a/b"}`):    "packages[0].url: is not an http",
-		of(listed + "}," + listed + "}"):  "packages[1].pin: is listed twice",
-		of(`{"application": "../a"}`):     "3 problems",
+		``:                                   "not a catalog in JSON",
+		of("") + "\n{}":                      "not a catalog in JSON: line 2",
+		of(`], "revoked": [], "Revoked": [`): `"revoked" appears twice`,
+		`{"catalog": 2, "new": 1}`:           "this release reads format 1",
+		of(listed + `, "revoked": true}`):    `unknown field "revoked"`,
+		of(listed + `, "url": "a/b"}`):       "packages[0].url: is not an http",
+		of(listed + "}," + listed + "}"):     "packages[1].pin: is listed twice",
+		of(`{"application": "../a"}`):        "3 problems",
 	} {
 		_, err := catalog.Parse([]byte(content))
 		pkgtest.Expect(t, err, want)
