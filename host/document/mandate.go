@@ -89,7 +89,7 @@ func (s *Service) checkBasis(ctx context.Context, at lease.Visitor, o *opened, r
 		return err
 	}
 	for _, r := range revisions {
-		rearranged := slices.DeleteFunc(touchedBy(r), func(region abi.Region) bool { return region.Box != nil })
+		rearranged := slices.DeleteFunc(slices.Clone(touchedBy(r)), func(region abi.Region) bool { return region.Box != nil })
 		if len(boxes) > 0 && r.Version > at.Task.Base && anyMeet(boxes, rearranged) {
 			return problem.Conflict(preconditionFailed, "the document was rearranged at version %d, so this task's targets may have moved", r.Version).With("reason", "mandate_moved")
 		}
@@ -131,7 +131,7 @@ func touchedBy(r history.Revision) []abi.Region {
 	if r.Kind != history.Edit {
 		return []abi.Region{{}}
 	}
-	return slices.Clone(r.Effects.Written)
+	return r.Effects.Written
 }
 
 func anyMeet(these, those []abi.Region) bool {
