@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"filippo.io/age"
@@ -60,6 +62,9 @@ func readPassphrase(isNew bool) (string, error) {
 	return passphrase, nil
 }
 
+// margins are the spaces that pasting leaves around a key.
+var margins = regexp.MustCompile(`(?m)^[ \t]+|[ \t\r]+$`)
+
 // readKeys takes files of keys as any editor saves them, and public keys themselves.
 func readKeys[Key any](names []string, parse func(io.Reader) ([]Key, error)) (keys []Key, err error) {
 	for _, name := range names {
@@ -72,7 +77,10 @@ func readKeys[Key any](names []string, parse func(io.Reader) ([]Key, error)) (ke
 		} else if err != nil {
 			return nil, err
 		}
-		found, err := parse(transform.NewReader(strings.NewReader(string(content)), unicode.BOMOverride(transform.Nop)))
+		var found []Key
+		if content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
+			found, err = parse(bytes.NewReader(margins.ReplaceAll(content, nil)))
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

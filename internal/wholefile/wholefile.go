@@ -46,6 +46,10 @@ func Stream(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	if err = fill(file); err == nil {
 		err = file.Sync()
 	}
+	// The temporary name means nothing to whoever reads the error.
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == temporary {
+		failure.Path = path
+	}
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
