@@ -71,7 +71,10 @@ func TestAFolderOfSchema4IsBackedUpOnlyWithItsKeyAndPackages(t *testing.T) {
 }
 
 func TestABackupOfFormat1Restores(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, db database) { expectOldHost(t, stored(t, "format-1.backup"), db) })
+	onBothDatabases(t, func(t *testing.T, db database) {
+		expectOldHost(t, stored(t, "format-1.backup"), db)
+		expectOldHost(t, stored(t, "format-1-schema-5.backup"), db)
+	})
 }
 
 func expectOldHost(t *testing.T, file []byte, db database) {
