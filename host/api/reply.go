@@ -60,7 +60,10 @@ func (c *call) explain(err error) *problem.Problem {
 	case problem.Is(err, "database_unavailable"):
 		c.noteOutage(err)
 		return refusal
-	case refusal != nil && refusal.Status != http.StatusInternalServerError && refusal.Status != http.StatusInsufficientStorage:
+	case store.IsDiskFull(err):
+		c.outages.Do(func() { c.Log.Error("the disk is full", "error", err) })
+		return store.ErrDiskFull
+	case refusal != nil && refusal.Status != http.StatusInternalServerError:
 		return refusal
 	case errors.Is(err, context.Canceled) || errors.Is(err, store.ErrClosed):
 		return problem.Unavailable("stopping", "the request was cancelled, or the server is stopping")

@@ -73,6 +73,7 @@ func (r *Registry) installFor(ctx context.Context, caller access.Caller, pkg *cr
 			return err
 		}
 		result.Info, err = asAdmin(ctx, r, caller, func(tx *store.Tx, record journal) (Info, error) {
+			tx.AddsContent()
 			r.register(tx, record, pkg)
 			storeArchive(tx, pkg.Pin, archive)
 			if enable {

@@ -74,6 +74,9 @@ func Charge(tx *store.Tx, pageID string, size int64) error {
 	if bytes >= 0 && workspace.UsedBytes+bytes > workspace.LimitBytes {
 		return refusal("workspace", workspace, bytes)
 	}
+	if bytes > 0 {
+		tx.AddsContent()
+	}
 	add(tx, workspaceID, pageID, bytes)
 	return nil
 }

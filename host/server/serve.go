@@ -49,7 +49,7 @@ func (h *Host) ServeHandler(ctx context.Context, listener net.Listener, handler 
 		}
 		defer local.Close()
 	}
-	if err := h.publishAddresses(URL(local)); err != nil {
+	if err := h.Store.WithReserve(func() error { return h.publishAddresses(URL(local)) }); err != nil {
 		return err
 	}
 	serving, ctx := errgroup.WithContext(ctx)

@@ -150,7 +150,7 @@ func (h *Host) start(config Config) error {
 		return err
 	}
 	if config.Packages != "" {
-		if err := h.Applications.InstallFolder(h.running, config.Packages); err != nil {
+		if err := h.Store.WithReserve(func() error { return h.Applications.InstallFolder(h.running, config.Packages) }); err != nil {
 			return err
 		}
 	}

@@ -26,11 +26,15 @@ const Unavailable = "database_unavailable"
 // ErrOutcomeUnknown marks a commit that failed in a way that may still have stored it.
 var ErrOutcomeUnknown = errors.New("the commit's outcome is unknown")
 
+// ErrDiskFull is what a caller is told when IsDiskFull.
+var ErrDiskFull = problem.New(http.StatusInsufficientStorage, "disk_full", "the server's disk is full, so nothing was saved")
+
 type write struct {
-	work    func(*Tx) error
-	err     error
-	notices []notice
-	done    chan struct{}
+	work        func(*Tx) error
+	err         error
+	notices     []notice
+	addsContent bool
+	done        chan struct{}
 }
 
 // Write runs work atomically and returns once the result is durable. An error
@@ -38,7 +42,14 @@ type write struct {
 // one sync, so work may run again when a neighbour fails: it must have no
 // effect but on tx and on variables that it sets afresh.
 func (s *Store) Write(ctx context.Context, work func(*Tx) error) error {
-	w := &write{work: work, done: make(chan struct{})}
+	return s.reserve.lend(func() (bool, error) {
+		w := &write{work: work, done: make(chan struct{})}
+		err := s.submit(ctx, w)
+		return !w.addsContent, err
+	})
+}
+
+func (s *Store) submit(ctx context.Context, w *write) error {
 	select {
 	case s.writes <- w:
 	case <-ctx.Done():
@@ -109,6 +120,7 @@ func (w *write) perform(t transaction) bool {
 	if w.err, w.notices = tx.run(w.work), nil; w.err == nil {
 		w.notices = tx.notices
 	}
+	w.addsContent = tx.addsContent
 	if tx.wrote && !tx.onlyContent {
 		t.store.stamp.Add(1)
 	}
@@ -135,8 +147,8 @@ func (s *Store) withWaiting(group []*write, moreExpected bool) []*write {
 func explain(err error) error {
 	var told *problem.Problem
 	switch {
-	case isDiskFull(err):
-		told = problem.New(http.StatusInsufficientStorage, "disk_full", "the server's disk is full, so nothing was saved")
+	case IsDiskFull(err):
+		told = ErrDiskFull
 	case errors.Is(err, ErrOutcomeUnknown):
 		return err
 	case errors.Is(err, errUnreachable) || errors.Is(err, errNoTurn):

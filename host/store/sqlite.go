@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -43,7 +44,11 @@ func openSQLite(path string) (*sql.DB, error) {
 	return db, nil
 }
 
-func isDiskFull(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == sqlite3.SQLITE_FULL || hasState(err, diskFull)
+// IsDiskFull reports whether a database, or any other file, could not be written for lack of room.
+func IsDiskFull(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		// The second is a failure to grow the log's index.
+		return failure.Code()&0xff == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE
+	}
+	return hasState(err, diskFull) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }

@@ -26,6 +26,7 @@ type Store struct {
 	connected   int
 	writes      chan *write
 	notices     hub
+	reserve     reserve
 	stamp       atomic.Uint64
 	open        context.Context
 	shut        context.CancelFunc
@@ -37,10 +38,13 @@ type Store struct {
 // Open opens and migrates a database. Its location is a postgres:// URL, or the path of a SQLite file, which Open creates.
 // PostgreSQL's clock stands in for the system's, so that all hosts agree.
 func Open(location string, now clock.Clock) (*Store, error) {
-	if err := withSchema(location, migrate); err != nil {
+	s := &Store{clock: now, idleReaders: make(chan connection, readers), writes: make(chan *write)}
+	if !IsPostgres(location) {
+		s.reserve.path = location + reserveSuffix
+	}
+	if err := s.WithReserve(func() error { return withSchema(location, migrate) }); err != nil {
 		return nil, err
 	}
-	s := &Store{clock: now, idleReaders: make(chan connection, readers), writes: make(chan *write)}
 	s.open, s.shut = context.WithCancel(context.Background())
 	if err := s.start(location); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -78,7 +82,10 @@ func (s *Store) start(location string) error {
 
 func (s *Store) connector(location string) (connect func(writes bool) (connection, error), err error) {
 	if !IsPostgres(location) {
-		s.pool, err = openSQLite(location)
+		err = s.WithReserve(func() (err error) {
+			s.pool, err = openSQLite(location)
+			return err
+		})
 		return func(writes bool) (connection, error) { return connectSQLite(s.pool, writes) }, err
 	}
 	config, err := parsePostgres(location)

@@ -24,6 +24,7 @@ type Tx struct {
 	err         error
 	wrote       bool
 	onlyContent bool
+	addsContent bool
 	scanning    bool
 	notices     []notice
 }
