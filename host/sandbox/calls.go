@@ -193,7 +193,7 @@ func (i *Instance) call(call abi.Call, request abi.Frame, check func(*reply) err
 	if err != nil {
 		e.report(shape.export, &guestLog{}, err)
 		i.Close()
-		return reply{}, faultf(FaultMalformed, "gave a malformed reply to %s; the host's log has the details", call)
+		return reply{}, faultf(FaultMalformed, "gave a malformed reply to %s; a host logs the details with --log-engine-output", call)
 	}
 	return *answer, nil
 }

@@ -146,5 +146,5 @@ func faultOf(err error) *Fault {
 			return faultf(FaultStack, "passed the limit of its call stack")
 		}
 	}
-	return faultf(FaultTrap, "crashed; the host's log has the details")
+	return faultf(FaultTrap, "crashed; a host logs the details with --log-engine-output")
 }
