@@ -77,7 +77,10 @@ type Commit struct {
 }
 
 // How many commits one request lists when it names no limit, and at most.
-const UsualCommits, MaxCommits = 100, 200
+const (
+	UsualCommits = 100
+	MaxCommits   = 200
+)
 
 // Commits is a stretch of the feed, oldest first.
 type Commits struct {

@@ -67,7 +67,7 @@ func (c *sqliteConnection) query(s statement, columns []any, more func() bool) e
 	if err != nil {
 		return s.blame(err)
 	}
-	rows, err := prepared.Query(s.args...)
+	rows, err := prepared.Query(s.args...) //nolint:rowserrcheck // scanRows does.
 	if err != nil {
 		return s.blame(err)
 	}
