@@ -69,6 +69,18 @@ test("what other spreadsheets copy is pasted exactly, and ours reads back the sa
   await expect(sheet.cell("C8")).toHaveText("1 Mar");
 });
 
+for (const [flavour, content] of Object.entries({
+  "text/html": `<table><tr>${"<td rowspan=60000 colspan=1000>".repeat(16)}${"<tr>".repeat(60_000)}</table>`,
+  "text/plain": `${"\t".repeat(16_000)}${"\nx".repeat(60_000)}`,
+})) {
+  test(`a small paste of ${flavour} that stands for a billion cells is refused`, async ({ join }) => {
+    const sheet = await workbook(await join("Ada"));
+    await sheet.goTo("A1");
+    await clipboardEvent(sheet, "paste", { [flavour]: content });
+    await expect(sheet.editor.getByText("at most 2,000,000 cells")).toBeVisible();
+  });
+}
+
 test("undo brings back deleted rows, their references and a deleted sheet, and redo repeats", async ({ join }) => {
   const rows = [["1"], ["2"], ["=A2*10"], ["=SUM(A1:A2)"]];
   const sheet = await workbook(await join("Ada"), rows, { kind: "note.set", cell: "A2", text: "Checked" });

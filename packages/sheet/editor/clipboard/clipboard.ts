@@ -26,7 +26,7 @@ import { patchCovering } from "../model/loader.ts";
 import { Patch } from "../model/patch.ts";
 import { isOneCell, selectArea, selection, target } from "../model/selection.ts";
 import { editing, viewing } from "../tools/action.ts";
-import { type Pasted, readHTML, readText } from "./read.ts";
+import { checkPasteSize, type Pasted, readHTML, readText } from "./read.ts";
 import { type Flavours, writeFlavours } from "./write.ts";
 
 interface Clip {
@@ -160,6 +160,7 @@ async function pasteFlavours({ text, html }: Flavours, withStyles: boolean): Pro
 function pasteCommands({ inputs, merges }: Pasted): Operation[] {
   const { area } = selection();
   const columns = inputs.reduce((most, row) => Math.max(most, row.length), 1);
+  checkPasteSize(inputs.length * columns);
   const cell = cellName(first(area));
   const commands = [
     onSheet("range.set", { cell, inputs: inputs.map((row) => Array.from({ length: columns }, (_, index) => row[index] ?? "")) }),

@@ -12,6 +12,11 @@ export interface Pasted {
   merges: Area[];
 }
 
+/** A few bytes of spans or ragged rows can stand for more cells than a tab can hold. */
+export function checkPasteSize(cells: number): void {
+  if (cells > 2_000_000) throw new Error("A paste holds at most 2,000,000 cells. Import the file instead.");
+}
+
 /** A spreadsheet quotes only a field that has a tab, a line break or a leading quote, so other quotes are text. */
 export function readText(text: string): Pasted {
   const inputs: string[][] = [[]];
@@ -33,12 +38,15 @@ export function readHTML(html: string, withStyles: boolean): Pasted | undefined 
   const table = page.querySelector("table");
   if (!table || page.body.textContent?.trim() !== table.textContent?.trim()) return undefined;
   const pasted: Pasted = { inputs: Array.from(table.rows, () => []), merges: [] };
+  let covered = 0;
   for (const [top, row] of [...table.rows].entries()) {
     let left = 0;
     for (const cell of row.cells) {
       while (pasted.inputs[top]?.[left] !== undefined) left++;
       const bottom = Math.min(top + Math.max(cell.rowSpan, 1), pasted.inputs.length) - 1;
       const right = Math.min(left + cell.colSpan, maxColumns) - 1;
+      covered += (bottom - top + 1) * Math.max(right - left + 1, 1);
+      checkPasteSize(covered);
       for (const inputs of pasted.inputs.slice(top, bottom + 1))
         for (let column = left; column <= right; column++) inputs[column] = "";
       const declarations = declarationsOf(cell);
