@@ -73,11 +73,11 @@ func (t trial) undoingSort() func() {
 	after := start(t.b)
 	must(after.Open(must(t.Snapshot())))
 	must(after.Apply(moment, t.sorting()))
-	const question = `{"kind":"undo","commands":[{"kind":"range.sort","sheet":"Sheet1","range":%q}],"written":[{"region":{"scope":"Sheet1"}}],"from":%d}`
+	const question = `{"kind":"undo","commands":%s,"written":[{"region":{"scope":"Sheet1"}}],"from":%d}`
 	return func() {
 		var lists [][]byte
 		for from := 0; from > 0 || lists == nil; {
-			answer := must(t.Query(fmt.Appendf(nil, question, t.sorted, from)))
+			answer := must(t.Query(fmt.Appendf(nil, question, t.sorting(), from)))
 			var page struct {
 				Commands json.RawMessage
 				Next     int

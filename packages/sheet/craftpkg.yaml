@@ -152,6 +152,16 @@ commands:
         header: {type: boolean, description: Leaves the first row in place.}
         keys: {type: array, minItems: 1, maxItems: 64, items: {<<: *object, required: [column], properties: {column: *column, descending: *flag}}}
     examples: [{sheet: Sheet1, range: "A1:C9", header: true, keys: [{column: B, descending: true}]}]
+  - kind: range.reorder
+    description: Puts the rows of a range in a given order. They move as in a sort.
+    schema:
+      <<: *object
+      required: [sheet, range, rows]
+      properties:
+        sheet: *sheet
+        range: *range
+        rows: {type: array, items: *row, description: "Each of the range's rows once, in their new order."}
+    examples: [{sheet: Sheet1, range: "A2:C3", rows: [3, 2]}]
   - kind: range.style
     description: Changes number format, font, fill, borders or alignment. An outline is drawn around the whole range.
     agent: true
@@ -503,7 +513,7 @@ queries:
       <<: *object
       required: [commands, written]
       properties:
-        commands: {type: array, items: {type: object}, description: "The edit's commands, with only kind, sheet, to_sheet, name, to, range, row, column, count, what and protected."}
+        commands: {type: array, items: {type: object}, description: "The edit's commands, with only kind, sheet, to_sheet, name, to, range, row, column, count, what, protected, keys and header."}
         written: {type: array, items: {<<: *object, required: [region], properties: {region: {type: object}}}, description: What its receipt lists.}
         from: {type: integer, minimum: 0}
     examples: [{commands: [{kind: cell.set}], written: [{region: {scope: Sheet1, box: [2, 2, 2, 2]}}]}]

@@ -7,7 +7,7 @@ import { record } from "./history.ts";
 import { load } from "./loader.ts";
 
 /** Commands after which an address may mean another cell. */
-const rearranging = /^((rows|columns)\.(insert|delete)|range\.(sort|move)|sheet\.(rename|delete|restore))$/;
+const rearranging = /^((rows|columns)\.(insert|delete)|range\.(sort|reorder|move)|sheet\.(rename|delete|restore))$/;
 
 export const readOnly = "You can read this workbook, but not change it.";
 

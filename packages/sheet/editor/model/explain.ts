@@ -13,6 +13,7 @@ const deeds: Record<string, string> = {
   "range.copy": "paste these cells",
   "range.move": "move these cells",
   "range.sort": "sort these cells",
+  "range.reorder": "put these rows back in order",
   "range.style": "format these cells",
   "range.merge": "merge these cells",
   "range.unmerge": "unmerge these cells",

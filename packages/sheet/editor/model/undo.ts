@@ -4,7 +4,7 @@ import { book, query } from "./book.ts";
 import { alone, commit, isConflict } from "./edits.ts";
 import { history, rearrangedSince, remember, type Step } from "./history.ts";
 
-const undoFields = new Set("kind sheet to_sheet name to range row column count what protected".split(" "));
+const undoFields = new Set("kind sheet to_sheet name to range row column count what protected keys header".split(" "));
 
 /** The engine, at the version before a step, knows how to get back there. */
 async function inverseOf({ commands, made }: Step): Promise<Operation[]> {

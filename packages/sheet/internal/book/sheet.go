@@ -103,3 +103,19 @@ func IsSafeURL(url string) bool {
 
 // HidesFormula reports whether a cell with this style must not show its formula.
 func (s *Sheet) HidesFormula(style *Style) bool { return style.FormulaHidden && s.IsProtected() }
+
+// Unfiltered returns the parts of an area that no filter hides.
+func (s *Sheet) Unfiltered(area address.Area) (parts []address.Area) {
+	for _, run := range s.Rows.From(area.Top) {
+		if run.Filtered && run.First <= area.Bottom {
+			if run.First > area.Top {
+				parts = append(parts, address.Area{Top: area.Top, Left: area.Left, Bottom: run.First - 1, Right: area.Right})
+			}
+			area.Top = run.Last + 1
+		}
+	}
+	if area.Top <= area.Bottom {
+		parts = append(parts, area)
+	}
+	return parts
+}

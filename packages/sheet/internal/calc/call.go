@@ -73,7 +73,7 @@ func (k *compiler) argument(a *argument, n *formula.Node, use usage) {
 	switch {
 	case a.param == LazyParam && n.Kind != formula.Omitted:
 		a.constant = (&value.Deferred{Code: k.compile(n, use)}).Value()
-	case n.Kind == formula.Literal:
+	case n.Kind == formula.Literal && k.sharing == nil:
 		a.constant = n.Value
 	case a.param.IsScalar():
 		a.evaluate = k.compile(n, asValue)
@@ -93,6 +93,7 @@ func (k *compiler) sameShape(a, b *formula.Node) bool {
 	if a.Kind != formula.Reference || b.Kind != formula.Reference {
 		return false
 	}
+	k.dependOnOperands()
 	// A size changes steadily from cell to cell, so agreeing in two cells is agreeing in all.
 	size := func(r *formula.Ref, at address.Cell) [2]int {
 		return [2]int{r.Bottom.From(at.Row) - r.Top.From(at.Row), r.Right.From(at.Column) - r.Left.From(at.Column)}

@@ -31,6 +31,7 @@ type compiler struct {
 	refs    []formula.Ref
 	sheet   int
 	locals  *declarations
+	sharing *sharing // nil for a formula's own program
 }
 
 func (c *Context) compileUnit(into *unit, f *formula.Formula, sheet int, use usage) *unit {
@@ -42,11 +43,11 @@ func (c *Context) compileUnit(into *unit, f *formula.Formula, sheet int, use usa
 func (k *compiler) compile(n *formula.Node, use usage) expression {
 	switch n.Kind {
 	case formula.Literal:
-		return constant(n.Value)
+		return k.literal(n)
 	case formula.Omitted:
 		return constant(value.Omitted())
 	case formula.Reference:
-		return k.reference(&k.refs[n.Ref], use)
+		return k.reference(n.Ref, use)
 	case formula.Name:
 		return k.name(n)
 	case formula.TableRef:

@@ -8,6 +8,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
+	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/numfmt"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
@@ -42,6 +43,7 @@ type frame struct {
 	// Sheet and Cell are where the formula is.
 	Sheet   int
 	Cell    address.Cell
+	formula *formula.Formula
 	locals  *scope
 	arrays  []*arrayEntry
 	nesting int

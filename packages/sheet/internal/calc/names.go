@@ -13,6 +13,8 @@ import (
 type nameUnits struct {
 	compiled map[nameKey]*unit
 	programs int // how many formulas of cells were compiled with them
+	shapes   map[string]*shape
+	key      []byte // of the latest shape
 }
 
 type nameKey struct {

@@ -8,7 +8,7 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
-// Program is a formula compiled for one sheet.
+// Program is a formula compiled for one sheet. Formulas of one shape may share it.
 type Program struct {
 	Facts
 	// ReadsRanges says that some of Reads are more than one cell.
@@ -34,7 +34,17 @@ type Facts struct {
 // Read is an area that a formula may read.
 type Read struct {
 	Sheet int
-	Ref   *formula.Ref
+	ref   *formula.Ref
+	// operand counts from 1 among the references of a formula that shares its program. Otherwise it is zero.
+	operand int32
+}
+
+// Ref returns the area's reference, for a formula whose program has this Read.
+func (r *Read) Ref(f *formula.Formula) *formula.Ref {
+	if r.operand > 0 {
+		return &f.Refs[r.operand-1]
+	}
+	return r.ref
 }
 
 type expression func(c *Context) value.Value
@@ -53,15 +63,20 @@ func (c *Context) Compile(f *formula.Formula, sheet int) *Program {
 			return p
 		}
 	}
-	p := c.compile(f, sheet, asValue)
+	if p := c.sharedProgram(f, sheet); p != nil {
+		f.Compiled = p
+		return p
+	}
+	p := c.compile(f, sheet, asValue, nil)
 	if c.names.programs++; c.names.programs <= maxKeptPrograms {
 		p.next, f.Compiled = known, p
 	}
 	return p
 }
 
-func (c *Context) compile(f *formula.Formula, sheet int, use usage) *Program {
-	compiled := c.compileUnit(&unit{}, f, sheet, use)
+func (c *Context) compile(f *formula.Formula, sheet int, use usage, shared *sharing) *Program {
+	compiled := &unit{}
+	compiled.run = (&compiler{unit: compiled, context: c, refs: f.Refs, sheet: sheet, sharing: shared}).compile(f.Root, use)
 	p := &Program{Facts: compiled.Facts, run: compiled.run, sheet: sheet, names: c.names}
 	for waiting := compiled.uses; len(waiting) > 0; waiting = waiting[1:] {
 		if used := waiting[0]; used.addedTo != p {
@@ -69,7 +84,7 @@ func (c *Context) compile(f *formula.Formula, sheet int, use usage) *Program {
 			p.add(&used.Facts)
 		}
 	}
-	p.ReadsRanges = slices.ContainsFunc(p.Reads, func(read Read) bool { return read.Ref.Shape != formula.OneCell })
+	p.ReadsRanges = slices.ContainsFunc(p.Reads, func(read Read) bool { return read.ref.Shape != formula.OneCell })
 	return p
 }
 
@@ -84,9 +99,14 @@ func (f *Facts) add(other *Facts) {
 	}
 }
 
-// Run evaluates a program in a cell. The result is a scalar or an array.
-func (c *Context) Run(p *Program, at address.Cell) (value.Value, Outcome) {
-	c.Sheet, c.Cell, c.locals = p.sheet, at, nil
+// Evaluate calculates a formula in a cell. The result is a scalar or an array.
+func (c *Context) Evaluate(f *formula.Formula, sheet int, at address.Cell) (value.Value, Outcome) {
+	return c.Run(c.Compile(f, sheet), f, at)
+}
+
+// Run is Evaluate for a formula whose program is at hand.
+func (c *Context) Run(p *Program, f *formula.Formula, at address.Cell) (value.Value, Outcome) {
+	c.Sheet, c.Cell, c.formula, c.locals = p.sheet, at, f, nil
 	c.nesting, c.steps, c.draws, c.outcome = 0, 0, 0, 0
 	result := p.run(c)
 	if !result.IsScalar() {
@@ -98,16 +118,16 @@ func (c *Context) Run(p *Program, at address.Cell) (value.Value, Outcome) {
 // Locate evaluates a formula in a cell and returns the reference that it comes to, or else its value.
 func (c *Context) Locate(f *formula.Formula, sheet int, at address.Cell) value.Value {
 	c.frame = frame{Sheet: sheet, Cell: at}
-	return c.compile(f, sheet, asReference).run(c)
+	return c.compile(f, sheet, asReference, nil).run(c)
 }
 
 // EvaluateAt returns what another cell's formula would give at a position, as a part of the formula
 // that is being evaluated. A function that uses it must be Volatile.
 func (c *Context) EvaluateAt(f *formula.Formula, sheet int, at address.Cell) value.Value {
-	ownSheet, ownCell := c.Sheet, c.Cell
-	c.Sheet, c.Cell = sheet, at
+	ownSheet, ownCell, ownFormula := c.Sheet, c.Cell, c.formula
+	c.Sheet, c.Cell, c.formula = sheet, at, f
 	result := c.Scalar(c.enter(nil, c.Compile(f, sheet).run))
-	c.Sheet, c.Cell = ownSheet, ownCell
+	c.Sheet, c.Cell, c.formula = ownSheet, ownCell, ownFormula
 	return result
 }
 

@@ -13,7 +13,8 @@ import (
 // maxAreas bounds a reference that unions and intersections build.
 const maxAreas = 4096
 
-func (k *compiler) reference(ref *formula.Ref, use usage) expression {
+func (k *compiler) reference(index int32, use usage) expression {
+	ref := &k.refs[index]
 	if isExternal(ref) {
 		return k.external()
 	}
@@ -21,11 +22,14 @@ func (k *compiler) reference(ref *formula.Ref, use usage) expression {
 	if first < 0 || !ref.HasArea() {
 		return constant(value.ErrRef.Value())
 	}
-	if first == last {
+	if first == last && k.sharing != nil {
+		return k.sharedArea(first, index, use)
+	} else if first == last {
 		return k.area(first, ref, use)
 	}
+	k.dependOnOperands()
 	for sheet := first; sheet <= last; sheet++ {
-		k.Reads = append(k.Reads, Read{sheet, ref})
+		k.Reads = append(k.Reads, Read{Sheet: sheet, ref: ref})
 	}
 	return func(c *Context) value.Value {
 		var areas *value.Ref
@@ -57,7 +61,7 @@ func (k *compiler) sheets(ref *formula.Ref) (first, last int) {
 }
 
 func (k *compiler) area(sheet int, ref *formula.Ref, use usage) expression {
-	k.Reads = append(k.Reads, Read{sheet, ref})
+	k.Reads = append(k.Reads, Read{Sheet: sheet, ref: ref})
 	switch {
 	case ref.Shape == formula.OneCell && use == asValue:
 		return readCell(sheet, k.context.Book.Sheets[sheet].Cells, ref)

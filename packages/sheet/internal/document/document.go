@@ -15,7 +15,6 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/edit"
 	_ "github.com/crafthost/crafthost/packages/sheet/internal/functions" // every function
 	"github.com/crafthost/crafthost/packages/sheet/internal/native"
-	"github.com/crafthost/crafthost/packages/sheet/internal/recalc"
 	"github.com/crafthost/crafthost/packages/sheet/internal/view"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx"
 )
@@ -32,13 +31,13 @@ type workbook struct {
 // manyCells is where a collection after loading starts to pay.
 const manyCells = 10_000
 
-func newWorkbook(b *book.Book) *workbook {
+func newWorkbook(b *book.Book, editor *edit.Editor) *workbook {
 	// In a guest the collector moves only when something is allocated. One that
 	// loading left half done would slow every edit with its write barrier.
 	if b.Cells() > manyCells {
 		runtime.GC()
 	}
-	return &workbook{edit.New(b), b}
+	return &workbook{editor, b}
 }
 
 func read(data []byte) (*book.Book, error) {
@@ -55,7 +54,7 @@ func open(data []byte) (guest.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newWorkbook(b), nil
+	return newWorkbook(b, edit.New(b)), nil
 }
 
 func migrate(request abi.Migration, data []byte) (guest.Document, []abi.Note, error) {
@@ -92,11 +91,12 @@ func unknownFormat(request abi.Conversion) error {
 }
 
 func calculated(b *book.Book, moment abi.Moment, notes []abi.Note) (guest.Document, []abi.Note, error) {
-	more, err := recalc.Import(b, moment)
+	editor := edit.New(b)
+	more, err := editor.Import(moment)
 	if err != nil {
 		return nil, nil, err
 	}
-	return newWorkbook(b), append(notes[:min(len(notes), abi.MaxNotes-len(more))], more...), nil
+	return newWorkbook(b, editor), append(notes[:min(len(notes), abi.MaxNotes-len(more))], more...), nil
 }
 
 func (w *workbook) Query(query *guest.Args, answer *jsonio.Writer) error {

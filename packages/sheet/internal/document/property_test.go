@@ -61,7 +61,7 @@ func TestIncrementalEqualsFullRecalculation(t *testing.T) {
 		}
 		fresh := bookOf(opened(t, []byte(w.snapshot())))
 		forgetResults(fresh)
-		if _, err := recalc.Import(fresh, w.moment); err != nil {
+		if _, err := recalc.New(fresh, w.moment).Import(); err != nil {
 			t.Fatal(err)
 		}
 		for index, s := range bookOf(w).Sheets {

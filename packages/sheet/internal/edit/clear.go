@@ -49,17 +49,9 @@ func (e *Editor) clearContents(s sheet, area address.Area, visibleOnly bool) {
 }
 
 // visibleParts returns area or, if asked, its parts that no filter hides.
-func visibleParts(s sheet, area address.Area, visibleOnly bool) (parts []address.Area) {
-	for _, run := range s.Rows.From(area.Top) {
-		if visibleOnly && run.Filtered && run.First <= area.Bottom {
-			if run.First > area.Top {
-				parts = append(parts, address.Area{Top: area.Top, Left: area.Left, Bottom: run.First - 1, Right: area.Right})
-			}
-			area.Top = run.Last + 1
-		}
+func visibleParts(s sheet, area address.Area, visibleOnly bool) []address.Area {
+	if visibleOnly {
+		return s.Unfiltered(area)
 	}
-	if area.Top <= area.Bottom {
-		parts = append(parts, area)
-	}
-	return parts
+	return []address.Area{area}
 }

@@ -52,6 +52,8 @@ func commandFor(kind string) command {
 		return (*Editor).moveRange
 	case "range.sort":
 		return (*Editor).sortRange
+	case "range.reorder":
+		return (*Editor).reorderRange
 	case "range.style":
 		return (*Editor).styleRange
 	case "range.merge":
@@ -119,6 +121,13 @@ func commandFor(kind string) command {
 // New returns an editor for a workbook whose values are up to date.
 func New(b *book.Book) *Editor {
 	return &Editor{book: b, engine: recalc.New(b, abi.Moment{}), formulas: formula.Cache{Syntax: calc.Syntax}}
+}
+
+// Import calculates a workbook that was just read, and returns notes on its formulas.
+func (e *Editor) Import(now abi.Moment) ([]abi.Note, error) {
+	e.Context().SetMoment(now)
+	defer e.Context().SetMoment(abi.Moment{}) // as it is once the workbook is opened again
+	return e.engine.Import()
 }
 
 // Context evaluates formulas against the workbook between batches.

@@ -9,6 +9,7 @@ import (
 	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
+	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 )
@@ -159,26 +160,14 @@ func (e *Editor) deleteLines(fields request.Fields) error {
 // shift moves a sheet's cells and all that is tied to them, and makes references follow.
 func (e *Editor) shift(s sheet, lines *shift) {
 	change := byRef(lines.ref)
-	change.concerns, change.placed = pointingInto(s.Sheet), s.Sheet
+	change.steady, change.concerns, change.placed = lines.steady, pointingInto(s.Sheet), s.Sheet
 	e.rewrite(change)
 	e.changeSheet(s.Sheet)
 	e.wroteSheet(s.Sheet)
 
 	r := rewriter{rewriting: change, sheet: s.Sheet}
-	old := s.Cells
-	s.Cells = grid.New(e.book.Journal)
+	s.Cells = shiftedCells(s.Sheet, grid.New(e.book.Journal), lines, change)
 	where := staying(s.Sheet, address.Cell{})
-	for at, cell := range old.ByColumn(address.Everything) {
-		to, kept := lines.cell(at)
-		if !kept {
-			continue
-		}
-		if cell = portable(old, at, cell); cell.Formula != nil {
-			where.from, where.to = at, to
-			cell.Formula = change.formula(cell.Formula, &where)
-		}
-		s.Cells.Put(to, cell)
-	}
 	r.rules(s.Sheet, func(areas []address.Area) ([]address.Area, site) {
 		if areas = lines.areas(areas); len(areas) > 0 {
 			where.to = book.Origin(areas)
@@ -188,6 +177,31 @@ func (e *Editor) shift(s sheet, lines *shift) {
 	})
 	shiftLayout(s.Sheet, lines)
 	e.shiftTables(s, lines, &r)
+}
+
+func shiftedCells(s *book.Sheet, shifted *grid.Grid, lines *shift, change rewriting) *grid.Grid {
+	where := staying(s, address.Cell{})
+	// The latest formula, what it became, and the first row for which that may not hold.
+	var original, rewritten *formula.Formula
+	end := 0
+	for at, cell := range s.Cells.ByColumn(address.Everything) {
+		to, kept := lines.cell(at)
+		if !kept {
+			continue
+		}
+		if cell.Role.Flags != 0 {
+			cell = portable(s.Cells, at, cell)
+		}
+		if f := cell.Formula; f != nil {
+			if f != original || at.Column != where.from.Column || at.Row >= end {
+				where.from, where.to = at, to
+				original, rewritten, end = f, change.formula(f, &where), at.Row+1+lines.steady(f, at.Row)
+			}
+			cell.Formula = rewritten
+		}
+		shifted.Put(to, cell)
+	}
+	return shifted
 }
 
 func shiftLayout(s *book.Sheet, lines *shift) {

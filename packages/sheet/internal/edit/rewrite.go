@@ -29,8 +29,8 @@ func staying(s *book.Sheet, at address.Cell) site {
 type rewriting struct {
 	// formula returns f itself if it stays the same.
 	formula func(f *formula.Formula, where *site) *formula.Formula
-	// uniform says that the result does not depend on the cell.
-	uniform bool
+	// steady, if there is one, counts the rows below a cell in which the same formula is sure to get the same result.
+	steady func(f *formula.Formula, row int) int
 	// concerns, if there is one, says whether a formula on a sheet could change at all.
 	concerns func(f *formula.Formula, s *book.Sheet) bool
 	// placed is a sheet whose cells and rules the caller rewrites itself, since they also move.
@@ -55,8 +55,13 @@ func byRef(change func(ref formula.Ref, where *site) formula.Ref) rewriting {
 
 // byTree makes a rewriting that changes a formula in the same way in every cell.
 func byTree(change func(f *formula.Formula, s *book.Sheet) *formula.Formula) rewriting {
-	return rewriting{uniform: true, formula: func(f *formula.Formula, where *site) *formula.Formula { return change(f, where.sheet) }}
+	return rewriting{
+		formula: func(f *formula.Formula, where *site) *formula.Formula { return change(f, where.sheet) },
+		steady:  alwaysSteady,
+	}
 }
+
+func alwaysSteady(*formula.Formula, int) int { return address.MaxRows }
 
 // pointsInto reports whether a reference held on the sheet holder names cells of the sheet target only.
 func pointsInto(ref *formula.Ref, holder, target *book.Sheet) bool {
@@ -119,11 +124,13 @@ type rewriter struct {
 	rewriting
 	sheet   *book.Sheet
 	changed bool
+	where   site // kept here, or each would be allocated
 }
 
 func (r *rewriter) apply(f **formula.Formula, where site) {
 	if *f != nil {
-		rewritten := r.formula(*f, &where)
+		r.where = where
+		rewritten := r.formula(*f, &r.where)
 		*f, r.changed = rewritten, r.changed || rewritten != *f
 	}
 }
@@ -196,19 +203,17 @@ func (r *rewriter) cells() {
 }
 
 func (r *rewriter) run(column int, run grid.Run) {
-	var rewritten *formula.Formula
-	for at := (address.Cell{Row: run.Top, Column: column}); at.Row <= run.Bottom; at.Row++ {
-		if rewritten == nil || !r.uniform {
-			rewritten = run.Formula
-			r.apply(&rewritten, staying(r.sheet, at))
+	for at := (address.Cell{Row: run.Top, Column: column}); at.Row <= run.Bottom; {
+		rewritten, end := run.Formula, at.Row+1
+		if r.apply(&rewritten, staying(r.sheet, at)); r.steady != nil {
+			end = min(end+r.steady(run.Formula, at.Row), run.Bottom+1)
 		}
-		if rewritten != run.Formula {
+		for ; at.Row < end && rewritten != run.Formula; at.Row++ {
 			cell := r.sheet.Cells.Cell(at)
 			cell.Formula = rewritten
 			r.sheet.Cells.Put(at, cell)
-		} else if r.uniform {
-			return
 		}
+		at.Row = end
 	}
 }
 

@@ -100,7 +100,7 @@ func bySheetRef(change func(*formula.Ref)) rewriting {
 		}
 		return ref
 	})
-	r.uniform = true
+	r.steady = alwaysSteady
 	return r
 }
 

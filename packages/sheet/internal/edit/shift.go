@@ -108,6 +108,40 @@ func (s *shift) ref(ref formula.Ref, where *site) formula.Ref {
 	return follow(ref, area, where)
 }
 
+// steady is rewriting.steady. A result can change only where the cell, or a row that it refers to, meets an edge of the shift.
+func (s *shift) steady(f *formula.Formula, row int) int {
+	if s.columns {
+		return address.MaxRows
+	}
+	rows := s.rowsToEdge(row)
+	for i := range f.Refs {
+		ends := [...]formula.Coordinate{f.Refs[i].Top, f.Refs[i].Bottom}
+		for j, end := range ends {
+			if end.Absolute || !f.Refs[i].HasArea() {
+				continue
+			}
+			rows = min(rows, s.rowsToEdge(end.From(row)))
+			if other := ends[1-j]; other.Absolute && end.From(row) <= other.From(row) {
+				rows = min(rows, max(other.From(row)-end.From(row)-1, 0)) // The ends change places there.
+			}
+		}
+	}
+	return rows
+}
+
+// rowsToEdge counts the rows below one that the shift treats as it does that one.
+func (s *shift) rowsToEdge(row int) int {
+	switch {
+	case row <= 0:
+		return 0
+	case row < s.index:
+		return s.index - 1 - row
+	case row < s.index-s.count:
+		return 0
+	}
+	return max(address.MaxRows-2-max(s.count, 0)-row, 0)
+}
+
 // follow returns a reference changed to name area from where its formula now is.
 func follow(ref formula.Ref, area address.Area, where *site) formula.Ref {
 	if where.from == where.to && area == ref.Area(where.from) {

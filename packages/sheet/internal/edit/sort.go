@@ -2,66 +2,54 @@ package edit
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
+	"github.com/crafthost/crafthost/packages/sheet/internal/ordering"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
-	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
-const maxSortKeys = 64
-
-type sortKey struct {
-	column     int
-	descending bool
-	values     []value.Value // by row, from the top of the range
-}
-
 func (e *Editor) sortRange(fields request.Fields) error {
-	s, area := e.sheet(fields), fields.Area("range")
-	var keys []sortKey
-	for _, args := range fields.Objects("keys") {
-		key := request.Fields{Args: args}
-		keys = append(keys, sortKey{column: key.Column("column"), descending: key.Flag("descending")})
-	}
-	if fields.Flag("header") {
-		area.Top++
-	}
-	if err := cmp.Or(fields.Err(), checkKeys(keys, area), permit(s, sorting), e.engine.Recalculate()); err != nil {
+	s, sort := e.sheet(fields), ordering.Read(fields)
+	if err := cmp.Or(fields.Err(), sort.Check(), permit(s, sorting), e.engine.Recalculate()); err != nil || !sort.Trim(s.Sheet) {
 		return err
 	}
-	rows, _ := s.Cells.Extent()
-	if area.Bottom = min(area.Bottom, rows-1); area.Rows() < 2 {
-		return nil
-	}
-	if err := cmp.Or(e.guard(s, area), checkNoMerges(s, area), checkOneRowArrays(s, area)); err != nil {
+	if err := cmp.Or(e.guard(s, sort.Area), checkNoMerges(s, sort.Area), checkOneRowArrays(s, sort.Area)); err != nil {
 		return err
 	}
-	// Rows that a filter hides stay where they are.
-	var places []int
-	for _, part := range visibleParts(s, area, true) {
-		for row := part.Top; row <= part.Bottom; row++ {
-			places = append(places, row)
-		}
-	}
-	if order := sortedRows(s, area, places, keys); !slices.Equal(order, places) {
-		e.permute(s, area, places, order)
-	}
+	e.permute(s, sort.Area, sort.Order(s.Sheet))
 	return nil
 }
 
-func checkKeys(keys []sortKey, area address.Area) error {
-	if len(keys) == 0 || len(keys) > maxSortKeys {
-		return fmt.Errorf("a sort needs from 1 to %d keys", maxSortKeys)
+func (e *Editor) reorderRange(fields request.Fields) error {
+	s, area := e.sheet(fields), fields.Area("range")
+	var order []int
+	fields.Read("rows", func(r *jsonio.Reader) {
+		taken := make([]bool, area.Rows())
+		for r.Array(); r.Element(); {
+			row := int(r.Int(int64(area.Top+1), int64(area.Bottom+1))) - 1
+			if taken[row-area.Top] {
+				r.Fail("row %d is listed twice", row+1)
+			}
+			order, taken[row-area.Top] = append(order, row), true
+		}
+		if len(order) != area.Rows() {
+			r.Fail("expected each of the range's %d rows", area.Rows())
+		}
+	})
+	if err := fields.Err(); err != nil {
+		return err
 	}
-	if slices.ContainsFunc(keys, func(key sortKey) bool { return key.column < area.Left || key.column > area.Right }) {
-		return errors.New("each key's column must be in the range")
+	inOneRow := func(array address.Area) bool { return array.Rows() == 1 }
+	if err := cmp.Or(permit(s, sorting), e.guard(s, area), checkNoMerges(s, area), checkArrays(s, area, inOneRow)); err != nil {
+		return err
 	}
+	e.permute(s, area, order)
 	return nil
 }
 
@@ -78,43 +66,12 @@ func checkOneRowArrays(s sheet, area address.Area) error {
 	return nil
 }
 
-func sortedRows(s sheet, area address.Area, rows []int, keys []sortKey) []int {
-	for i := range keys {
-		keys[i].values = make([]value.Value, area.Rows())
-		for at, v := range s.Cells.Values(address.Area{Top: area.Top, Left: keys[i].column, Bottom: area.Bottom, Right: keys[i].column}) {
-			keys[i].values[at.Row-area.Top] = v
-		}
+// permute gives each row of the area the cells of the row that order lists for it.
+func (e *Editor) permute(s sheet, area address.Area, order []int) {
+	if slices.IsSorted(order) {
+		return
 	}
-	order := slices.Clone(rows)
-	slices.SortFunc(order, func(a, b int) int {
-		for i := range keys {
-			if result := keys[i].compare(keys[i].values[a-area.Top], keys[i].values[b-area.Top]); result != 0 {
-				return result
-			}
-		}
-		return a - b
-	})
-	return order
-}
-
-// compare puts blanks last in either direction, and leaves errors in their order.
-func (k *sortKey) compare(a, b value.Value) int {
-	switch {
-	case a.IsBlank() && b.IsBlank(), a.IsError() && b.IsError():
-		return 0
-	case a.IsBlank():
-		return 1
-	case b.IsBlank():
-		return -1
-	case k.descending:
-		return value.Compare(b, a)
-	}
-	return value.Compare(a, b)
-}
-
-// permute puts row order[i] of the area in row places[i].
-func (e *Editor) permute(s sheet, area address.Area, places, order []int) {
-	e.engine.Restructure()
+	e.engine.Rearrange()
 	e.wroteSheet(s.Sheet)
 	e.headersWritten = true
 	// A formula moves as a copy would, except that what it has from other sheets goes with its row.
@@ -132,28 +89,45 @@ func (e *Editor) permute(s sheet, area address.Area, places, order []int) {
 			}
 		}
 	}
-	cells := make([]grid.Cell, len(order))
+	distance := make([]int, len(order))
+	for i, row := range order {
+		distance[row-area.Top] = area.Top + i - row
+	}
+	cells, where := make([]grid.Cell, len(order)), site{}
 	for _, column := range columns {
-		for i, row := range order {
-			where := site{from: address.Cell{Row: row, Column: column.Index}, to: address.Cell{Row: places[i], Column: column.Index}}
-			if cells[i] = s.Cells.Cell(where.from); cells[i].Formula != nil {
-				cells[i].Formula = change.formula(cells[i].Formula, &where).CopiedTo(where.to)
+		// Reading in the order of the rows, and scattering, waits least for memory.
+		clear(cells)
+		for at, cell := range s.Cells.ByColumn(address.Area{Top: area.Top, Left: column.Index, Bottom: area.Bottom, Right: column.Index}) {
+			if cell.Role.Flags != 0 {
+				cell = portable(s.Cells, at, cell)
 			}
+			if where.from, where.to = at, at.Offset(distance[at.Row-area.Top], 0); cell.Formula != nil {
+				if !namesOnlyOwnSheet(cell.Formula) {
+					cell.Formula = change.formula(cell.Formula, &where)
+				}
+				cell.Formula = cell.Formula.CopiedTo(where.to)
+			}
+			cells[where.to.Row-area.Top] = cell
 		}
-		for i, row := range places {
-			s.Cells.Put(address.Cell{Row: row, Column: column.Index}, cells[i])
+		for i := range cells {
+			s.Cells.Put(address.Cell{Row: area.Top + i, Column: column.Index}, cells[i])
 		}
 	}
-	e.permuteAttachments(s, area, places, order)
+	e.permuteAttachments(s, area, distance)
 }
 
-func (e *Editor) permuteAttachments(s sheet, area address.Area, places, order []int) {
+func namesOnlyOwnSheet(f *formula.Formula) bool {
+	for i := range f.Refs {
+		if f.Refs[i].Sheet != "" || f.Refs[i].Book != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Editor) permuteAttachments(s sheet, area address.Area, distance []int) {
 	if len(s.Notes)+len(s.Hyperlinks) == 0 {
 		return
-	}
-	distance := make([]int, area.Rows())
-	for i, row := range order {
-		distance[row-area.Top] = places[i] - row
 	}
 	e.changeSheet(s.Sheet)
 	s.Notes = mapped(s.Notes, func(note *book.Note) bool {

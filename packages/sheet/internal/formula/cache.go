@@ -16,6 +16,7 @@ type Cache struct {
 	latest  []*Formula // by column
 	byHash  map[uint32]*Formula
 	printed []byte
+	spares  spares
 }
 
 // Parse is Syntax.Parse, with sharing.
@@ -25,30 +26,45 @@ func (c *Cache) Parse(text string, at address.Cell) (*Formula, error) {
 			return latest, nil
 		}
 	}
-	parsed, err := c.Syntax.Parse(text, at)
+	parsed, err := c.Syntax.parse(text, at, &c.spares)
 	if err != nil {
 		return nil, err
 	}
-	return c.Share(parsed, at.Column), nil
+	return c.share(parsed, at.Column, &c.spares), nil
 }
 
 // Share returns a remembered formula that equals f, or else remembers f, which no cell may have yet.
 // It then shares what it can with the one before it in its column, so that formulas which differ in a number take little room.
-func (c *Cache) Share(f *Formula, column int) *Formula {
+func (c *Cache) Share(f *Formula, column int) *Formula { return c.share(f, column, nil) }
+
+// share gives the parts of f that it does not keep to unused, which may be nil.
+func (c *Cache) share(f *Formula, column int, unused *spares) *Formula {
 	latest := c.latestIn(column)
-	if known := c.byHash[f.fingerprint()]; Equal(known, f) {
+	c.printed = f.appendKey(c.printed[:0])
+	f.hash = hashOf(c.printed)
+	if known := c.byHash[f.hash]; Equal(known, f) {
+		if unused != nil {
+			sharedTree(f.Root, known.Root, unused)
+		}
 		*latest = known
 		return known
 	}
-	if c.byHash == nil || len(c.byHash) == maxCached {
+	if c.byHash == nil {
 		c.byHash = map[uint32]*Formula{}
+	} else if len(c.byHash) == maxCached {
+		clear(c.byHash)
 	}
-	if previous := *latest; previous != nil {
-		if f.Root = sharedTree(f.Root, previous.Root); slices.Equal(f.Refs, previous.Refs) {
-			f.Refs = previous.Refs
-		}
+	previous := *latest
+	if previous != nil {
+		f.Root = sharedTree(f.Root, previous.Root, unused)
 	}
-	c.byHash[f.fingerprint()], *latest = f, f
+	if previous != nil && slices.Equal(f.Refs, previous.Refs) {
+		f.Refs = previous.Refs
+	} else {
+		f.Refs = slices.Clone(f.Refs)
+	}
+	c.printed = f.measure(c.printed)
+	c.byHash[f.hash], *latest = f, f
 	return f
 }
 
@@ -60,14 +76,15 @@ func (c *Cache) latestIn(column int) **Formula {
 }
 
 // sharedTree puts the parts of model in place of those of a new tree that are the same.
-func sharedTree(n, model *Node) *Node {
+func sharedTree(n, model *Node, unused *spares) *Node {
 	if n.Kind != model.Kind || len(n.Args) != len(model.Args) {
 		return n
 	}
 	for i, arg := range n.Args {
-		n.Args[i] = sharedTree(arg, model.Args[i])
+		n.Args[i] = sharedTree(arg, model.Args[i], unused)
 	}
-	if n.Ref == model.Ref && n.Text == model.Text && n.Space == model.Space && n.Closing == model.Closing && n.Table == nil && slices.Equal(n.Args, model.Args) {
+	if sameToken(n, model) && slices.Equal(n.Args, model.Args) {
+		unused.give(n)
 		return model
 	}
 	return n

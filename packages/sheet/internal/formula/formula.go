@@ -71,43 +71,57 @@ func (f *Formula) appendKey(text []byte) []byte {
 	return p.text
 }
 
-// fingerprint is the FNV-1a hash of the key, made odd so that zero can mean unknown.
+// fingerprint is the hash of the key.
 func (f *Formula) fingerprint() uint32 {
 	if f.hash == 0 {
-		hash := uint32(2166136261)
-		for _, c := range f.appendKey(make([]byte, 0, 128)) {
-			hash = (hash ^ uint32(c)) * 16777619
-		}
-		f.hash = hash<<1 | 1
+		f.hash = hashOf(f.appendKey(make([]byte, 0, 128)))
 	}
 	return f.hash
+}
+
+// hashOf is FNV-1a, made odd so that zero can mean unknown.
+func hashOf(key []byte) uint32 {
+	hash := uint32(2166136261)
+	for _, c := range key {
+		hash = (hash ^ uint32(c)) * 16777619
+	}
+	return hash<<1 | 1
 }
 
 // MaxLength bounds the length of the formula's text in any cell, as a JSON string.
 func (f *Formula) MaxLength() int {
 	if f.maxLength == 0 {
-		text := f.Append(make([]byte, 0, 64), address.Cell{})
-		length := len(`"="`) + len(text)
-		if f.IsOpaque() {
-			length += len(`{"unparsed":}`)
-		}
-		for i := range f.Refs {
-			length += f.Refs[i].growth()
-		}
-		for _, c := range text {
-			if c < ' ' || c == '"' || c == '\\' {
-				length += len(`u0000`)
-			}
-		}
-		f.maxLength = int32(length)
+		f.measure(make([]byte, 0, 64))
 	}
 	return int(f.maxLength)
 }
 
+// measure sets maxLength, and returns the buffer that it printed to.
+func (f *Formula) measure(buffer []byte) []byte {
+	text := f.Append(buffer[:0], address.Cell{})
+	length := len(`"="`) + len(text)
+	if f.IsOpaque() {
+		length += len(`{"unparsed":}`)
+	}
+	for i := range f.Refs {
+		length += f.Refs[i].growth()
+	}
+	for _, c := range text {
+		if c < ' ' || c == '"' || c == '\\' {
+			length += len(`u0000`)
+		}
+	}
+	f.maxLength = int32(length)
+	return text
+}
+
 // Equal reports whether a and b, either of which may be nil, are the same formula.
 func Equal(a, b *Formula) bool {
-	return a == b || a != nil && b != nil && a.fingerprint() == b.fingerprint() &&
-		(a.Root == b.Root && slices.Equal(a.Refs, b.Refs) || bytes.Equal(a.appendKey(nil), b.appendKey(nil)))
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	return slices.Equal(a.Refs, b.Refs) && sameTree(a.Root, b.Root) ||
+		a.fingerprint() == b.fingerprint() && bytes.Equal(a.appendKey(nil), b.appendKey(nil))
 }
 
 // WithRefs returns the formula with other references, or f itself if they are the same.

@@ -13,7 +13,7 @@ func (p *parser) operand() *Node {
 	case p.rest == "":
 	case p.sees('('):
 		n := p.token(Group, 1)
-		n.Text, n.Args = "", []*Node{p.expression(lowest, true)}
+		n.Text, n.Args = "", append(n.Args, p.expression(lowest, true))
 		return p.closed(n)
 	case p.sees('{'):
 		return p.array()

@@ -31,11 +31,17 @@ type Syntax struct {
 
 // Parse reads the text of a formula, without its "=", as written in the given cell.
 func (s Syntax) Parse(text string, at address.Cell) (*Formula, error) {
+	return s.parse(text, at, &spares{})
+}
+
+// parse makes a formula of spare parts. Its references are those of the spares.
+func (s Syntax) parse(text string, at address.Cell, parts *spares) (*Formula, error) {
 	if len(text) > maxStoredBytes {
 		return nil, fmt.Errorf("%w: it is longer than %d characters", ErrLimit, MaxLength)
 	}
 	// The tree keeps pieces of its text, which must not hold on to a whole file.
-	p := parser{Syntax: s, source: strings.Clone(text), at: at}
+	p := parser{Syntax: s, source: strings.Clone(text), at: at, spares: parts}
+	p.refs = p.refs[:0]
 	p.rest = p.source
 	p.skipSpace()
 	root := p.expression(lowest, true)
@@ -50,10 +56,10 @@ func (s Syntax) Parse(text string, at address.Cell) (*Formula, error) {
 
 type parser struct {
 	Syntax
+	*spares
 	source, rest          string
 	space                 string // the white space before rest
 	at                    address.Cell
-	refs                  []Ref
 	depth, nesting, nodes int
 	err                   error
 }
@@ -98,7 +104,7 @@ func (p *parser) expression(floor int, unites bool) *Node {
 		default:
 			n = p.token(Binary, len(operator))
 		}
-		n.Args = []*Node{left, p.expression(binding, unites)}
+		n.Args = append(n.Args, left, p.expression(binding, unites))
 		left = n
 	}
 }
@@ -148,7 +154,7 @@ func mayBeReference(n *Node) bool {
 func (p *parser) signed(unites bool) *Node {
 	if p.rest != "" && (p.rest[0] == '-' || p.rest[0] == '+' || p.rest[0] == '@') {
 		n := p.token(Prefix, 1)
-		n.Args = []*Node{p.expression(sign, unites)}
+		n.Args = append(n.Args, p.expression(sign, unites))
 		return n
 	}
 	n := p.operand()
@@ -205,7 +211,8 @@ func (p *parser) token(kind Kind, length int, args ...*Node) *Node {
 		p.fail(fmt.Errorf("%w: it is longer than %d characters", ErrLimit, MaxLength))
 		length = 0
 	}
-	n := &Node{Kind: kind, Ref: NoRef, Text: p.rest[:length], Space: p.space, Args: args}
+	n := p.take(kind)
+	n.Ref, n.Text, n.Space, n.Args = NoRef, p.rest[:length], p.space, append(n.Args, args...)
 	p.advance(length)
 	return n
 }

@@ -1,8 +1,8 @@
 package formula
 
 import (
+	"encoding/binary"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
@@ -165,7 +165,7 @@ func (r *Ref) appendRelative(text []byte) []byte {
 	}
 	text = append(r.appendPrefix(text), 0, byte(r.Shape))
 	for _, c := range [...]Coordinate{r.Top, r.Left, r.Bottom, r.Right} {
-		text = append(strconv.AppendInt(appendDollar(text, c), int64(c.Offset), 36), ';')
+		text = binary.LittleEndian.AppendUint32(appendDollar(append(text, ';'), c), uint32(c.Offset)<<1|1)
 	}
 	return text
 }

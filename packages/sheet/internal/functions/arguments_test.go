@@ -46,7 +46,7 @@ func evaluationProblem(c *calc.Context, text string) (problem string) {
 	if err != nil {
 		return err.Error()
 	}
-	result, outcome := c.Run(c.Compile(f, 0), sheettest.Home)
+	result, outcome := c.Evaluate(f, 0, sheettest.Home)
 	if outcome&calc.Halted != 0 {
 		return ""
 	}

@@ -40,12 +40,12 @@ func TestIndexesAgreeWithScans(t *testing.T) {
 		for row := range rows {
 			b.Sheets[0].Cells.Put(first.Offset(row, 0), grid.Cell{Formula: f})
 		}
-		if _, err := recalc.Import(b, sheettest.Moment); err != nil {
+		if _, err := recalc.New(b, sheettest.Moment).Import(); err != nil {
 			t.Fatal(err)
 		}
 		for row := range rows {
 			c, at := calc.NewContext(b, sheettest.Moment), first.Offset(row, 0)
-			if scanned, _ := c.Run(c.Compile(f, 0), at); !value.Same(scanned, b.Sheets[0].Cells.Value(at)) {
+			if scanned, _ := c.Evaluate(f, 0, at); !value.Same(scanned, b.Sheets[0].Cells.Value(at)) {
 				t.Errorf("%s is %v from an index and %v from a scan", f.Text(at), b.Sheets[0].Cells.Value(at), scanned)
 			}
 		}

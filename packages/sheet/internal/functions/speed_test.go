@@ -58,7 +58,7 @@ func BenchmarkOver20000Records(b *testing.B) {
 		b.Run(test.name, func(b *testing.B) {
 			workbook := tableOfRecords(b, 20000, test.formula, test.count)
 			for b.Loop() {
-				if _, err := recalc.Import(workbook, sheettest.Moment); err != nil {
+				if _, err := recalc.New(workbook, sheettest.Moment).Import(); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -117,6 +117,28 @@ func (b *Block) put(slot uint, cell *Cell) {
 	b.Tainted = withBit(b.Tainted, bit, cell.Role.Has(Unsupported|Uncertain) || b.Circular&bit != 0)
 }
 
+// extend is a shortcut for put, for a number or the formula above in a plain cell below all others. It returns the growth in size.
+func (b *Block) extend(slot uint, cell *Cell) (growth int, done bool) {
+	slot %= BlockRows
+	bit, kind, f := uint64(1)<<slot, cell.Value.Kind(), cell.Formula
+	switch {
+	case b.occupied>>slot != 0 || kind > value.KindNumber || cell.Style != 0 || cell.Role != Role{} || b.roles != nil:
+		return 0, false
+	case f != nil && (slot == 0 || f != b.Formula(slot-1) || b.shared&formulaPart != 0), f == nil && kind == value.KindBlank:
+		return 0, false
+	case f != nil:
+		b.formulas[slot], b.computed = f, b.computed|bit
+	}
+	if kind == value.KindNumber {
+		if growth = sizeOfNumber(cell.Value.Number()); b.filled&(bit>>1) == 0 {
+			growth += stretchSize
+		}
+		b.kinds[slot], b.numbers[slot], b.filled = kind, cell.Value.Number(), b.filled|bit
+	}
+	b.occupied, b.touched, b.size = b.occupied|bit, b.touched|bit, b.size+growth
+	return growth, true
+}
+
 func (b *Block) putMarkup(slot uint, cell *Cell) {
 	if cell.Formula != b.Formula(slot) {
 		writable(b, &b.formulas, formulaPart)[slot] = cell.Formula

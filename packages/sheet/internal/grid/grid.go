@@ -132,6 +132,11 @@ func (g *Grid) Put(at address.Cell, cell Cell) {
 	}
 	c.Save(b, at.Row)
 	slot := uint(at.Row) % BlockRows
+	if growth, done := b.extend(slot, &cell); done {
+		g.size, g.count = g.size+growth, g.count+1
+		c.Version++
+		return
+	}
 	size, occupied := b.size, int(b.occupied>>slot&1)
 	b.put(slot, &cell)
 	g.size, g.count = g.size+b.size-size, g.count+int(b.occupied>>slot&1)-occupied

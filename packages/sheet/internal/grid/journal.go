@@ -3,12 +3,13 @@ package grid
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
-// maxSpare bounds the copies that a journal keeps for reuse.
-const maxSpare = 1024
+// A journal keeps copies for reuse: as many as the last batch took, or else up to this many.
+const fewSpare = 1024
 
 // Journal saves each block of a workbook before a batch first writes to it.
 // Until the first Begin it saves nothing.
@@ -28,12 +29,15 @@ type savedBlock struct {
 
 // Begin starts a batch, and forgets how to undo the one before.
 func (j *Journal) Begin() {
-	for _, s := range j.saved {
-		if s.before != nil && len(j.spare) < maxSpare {
-			j.spare = append(j.spare, s.before)
+	if len(j.spare) > fewSpare {
+		j.spare = slices.Clone(j.spare[:fewSpare])
+	}
+	for i := range j.saved {
+		if before := j.saved[i].before; before != nil {
+			j.spare = append(j.spare, before)
 		}
 	}
-	if clear(j.saved); cap(j.saved) > 4*maxSpare {
+	if clear(j.saved); cap(j.saved) > 4*max(len(j.saved), fewSpare) {
 		j.saved = nil
 	}
 	j.saved = j.saved[:0]

@@ -138,8 +138,7 @@ func (r *cellReader) run(at address.Cell, read func(last address.Cell) func(*gri
 func (r *cellReader) formulas(at address.Cell) {
 	r.run(at, func(last address.Cell) func(*grid.Cell) {
 		var f *formula.Formula
-		if r.formulaItem(&f, at); r.hasRead() {
-			f = r.shared.Share(f, at.Column)
+		if r.formulaBy(r.shared.Parse, &f, at); r.hasRead() {
 			r.require(f.CopiedTo(last) == f, "a filled formula refers to cells off the sheet")
 		}
 		return func(cell *grid.Cell) { cell.Formula = f }

@@ -229,6 +229,11 @@ func (c *Codec) cellItem(cell *address.Cell) {
 
 // formulaItem writes a formula as seen from a cell. It reads one as seen from there too.
 func (c *Codec) formulaItem(f **formula.Formula, at address.Cell) {
+	c.formulaBy(formula.Syntax{}.Parse, f, at)
+}
+
+// formulaBy is formulaItem with a parser for what is read leniently.
+func (c *Codec) formulaBy(parse func(string, address.Cell) (*formula.Formula, error), f **formula.Formula, at address.Cell) {
 	switch {
 	case c.w != nil && (*f).IsOpaque() && parses((*f).Root.Text):
 		Object(c, &(*f).Root.Text, unparsedFields)
@@ -245,7 +250,7 @@ func (c *Codec) formulaItem(f **formula.Formula, at address.Cell) {
 		if c.strict {
 			*f, err = calc.Syntax.Parse(text, at)
 			c.check(err)
-		} else if *f, err = (formula.Syntax{}).Parse(text, at); err != nil {
+		} else if *f, err = parse(text, at); err != nil {
 			*f = formula.Unparsed(text) // One formula must not cost the whole document.
 		}
 	}

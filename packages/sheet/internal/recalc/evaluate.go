@@ -49,6 +49,11 @@ func (e *Engine) evaluateColumn(column sheetColumn, ranges bool) {
 			slot := bits.TrailingZeros64(slots)
 			if f := b.Formula(uint(slot)); f != programOf {
 				program, programOf = e.Context.Compile(f, column.sheet), f
+				if (ranges || !program.ReadsRanges) && !e.book.Settings.Iterate && readsBelow(program, f, column) {
+					if e.evaluateUpwards(column, first+slot, program); b.Pending>>slot&1 == 0 || e.failure != nil {
+						continue
+					}
+				}
 			}
 			if program.ReadsRanges && !ranges {
 				continue
@@ -56,6 +61,30 @@ func (e *Engine) evaluateColumn(column sheetColumn, ranges bool) {
 			if !e.evaluate(column, b, first+slot, program) {
 				e.evaluateChain(place{column.sheet, address.Cell{Row: first + slot, Column: column.Index}})
 			}
+		}
+	}
+}
+
+// readsBelow reports whether a formula reads a cell of its own column that lies a fixed distance below it.
+func readsBelow(program *calc.Program, f *formula.Formula, column sheetColumn) bool {
+	for i := range program.Reads {
+		read := &program.Reads[i]
+		if ref := read.Ref(f); !ref.Top.Absolute && ref.Top.Offset > 0 && read.Sheet == column.sheet && ref.Left.From(column.Index) == column.Index {
+			return true
+		}
+	}
+	return false
+}
+
+// evaluateUpwards calculates the pending cells that follow top and have its formula, the last first, so that none has to wait.
+func (e *Engine) evaluateUpwards(column sheetColumn, top int, program *calc.Program) {
+	f, end := column.Block(top).Formula(uint(top)), top+1
+	for b := column.Block(end); b != nil && b.Pending&bitOf(end) != 0 && b.Formula(uint(end)) == f; b = column.Block(end) {
+		end++
+	}
+	for row := end - 1; row > top && e.failure == nil; row-- {
+		if b := column.Block(row); b.Pending&bitOf(row) != 0 && !e.evaluate(column, b, row, program) {
+			e.evaluateChain(place{column.sheet, address.Cell{Row: row, Column: column.Index}})
 		}
 	}
 }
@@ -114,7 +143,7 @@ func (e *Engine) evaluate(column sheetColumn, b *grid.Block, row int, program *c
 		return true
 	}
 	b.Busy |= bit
-	result, outcome := e.Context.Run(program, at)
+	result, outcome := e.Context.Run(program, b.Formula(uint(row)), at)
 	if outcome&calc.Postponed != 0 {
 		return false
 	}
@@ -142,8 +171,9 @@ func (e *Engine) isUnaffected(own sheetColumn, b *grid.Block, at address.Cell, p
 		b.Role(uint(at.Row)).Flags != 0 || (b.Tainted|b.Busy)&bitOf(at.Row) != 0 {
 		return false
 	}
-	for _, read := range program.Reads {
-		area := read.Ref.Area(at)
+	for i := range program.Reads {
+		read := &program.Reads[i]
+		area := read.Ref(b.Formula(uint(at.Row))).Area(at)
 		for column := range e.book.Sheets[read.Sheet].Cells.Columns(area.Left, area.Right) {
 			if work := &column.Work; work.Changed.Overlaps(area.Top, area.Bottom) || work.Remaining > 0 && work.Pending.Overlaps(area.Top, area.Bottom) {
 				return false

@@ -62,15 +62,17 @@ func (e *Engine) addRun(g *graph, sheet, column int, run grid.Run) {
 		g.subtotals = append(g.subtotals, cells)
 	}
 	top, bottom := address.Cell{Row: run.Top, Column: column}, address.Cell{Row: run.Bottom, Column: column}
-	for _, read := range program.Reads {
-		if ref := read.Ref; ref.Fits(top) && ref.Fits(bottom) {
+	for i := range program.Reads {
+		read := &program.Reads[i]
+		ref := read.Ref(run.Formula)
+		if ref.Fits(top) && ref.Fits(bottom) {
 			area := ref.Area(top).Hull(ref.Area(bottom))
 			g.add(read.Sheet, area, edge{cells, ref.Top, ref.Bottom, int32(area.Left), int32(area.Right)})
 			continue
 		}
 		// A name's reference wraps around the sheet's edge.
 		for at := top; at.Row <= run.Bottom; at.Row++ {
-			g.addFixed(read.Sheet, read.Ref.Area(at), dependent{run.Formula, cells.sheet, cells.column, int32(at.Row), int32(at.Row)})
+			g.addFixed(read.Sheet, ref.Area(at), dependent{run.Formula, cells.sheet, cells.column, int32(at.Row), int32(at.Row)})
 		}
 	}
 }
@@ -113,9 +115,8 @@ func (link *edge) readers(area address.Area) (top, bottom int) {
 	return top, bottom
 }
 
-// isChain reports whether each cell of the run reads the one above it, as a running total does.
-func (link *edge) isChain(sheet int) bool {
-	a, b := link.first, link.last
-	return int(link.sheet) == sheet && link.left <= link.column && link.column <= link.right &&
-		(a == formula.Coordinate{Offset: -1} || b == formula.Coordinate{Offset: -1})
+// isChain reports whether each cell of the run reads the one that is step rows from it, as a running total does.
+func (link *edge) isChain(sheet int, step int32) bool {
+	next := formula.Coordinate{Offset: step}
+	return int(link.sheet) == sheet && link.left <= link.column && link.column <= link.right && (link.first == next || link.last == next)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
-	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
@@ -37,13 +36,13 @@ type suspect struct {
 
 // Import calculates every formula of a workbook that was just read. A formula that the engine does not
 // support keeps its stored value. The notes list those, and the cells that now differ from what was stored.
-func Import(b *book.Book, moment abi.Moment) ([]abi.Note, error) {
-	e := New(b, moment)
+func (e *Engine) Import() ([]abi.Note, error) {
+	defer func() { e.audit = nil }()
 	e.audit = &audit{momentary: map[place]bool{}, counts: map[abi.NoteKind]int{}}
-	for position := range b.Sheets {
+	for position := range e.book.Sheets {
 		e.keepUnsupported(position)
 	}
-	e.Restructure()
+	e.Rearrange()
 	if err := e.Recalculate(); err != nil {
 		return nil, err
 	}
@@ -53,7 +52,7 @@ func Import(b *book.Book, moment abi.Moment) ([]abi.Note, error) {
 			e.audit.notes = append(e.audit.notes, abi.Note{Kind: kind, Message: fmt.Sprintf("at least %d more like these are not listed", more)})
 		}
 	}
-	return e.audit.notes, b.CheckSize(0)
+	return e.audit.notes, e.book.CheckSize(0)
 }
 
 func (e *Engine) keepUnsupported(position int) {

@@ -185,16 +185,26 @@ func (e *Engine) spend(t *tile, index int) {
 
 func (e *Engine) markReading(link *edge, sheet, top, bottom int) {
 	column := e.columnOf(&link.dependent)
-	if link.isChain(sheet) {
-		// Follow the chain here, rather than search again for each cell of it.
-		for row := bottom; row <= int(link.bottom); row++ {
-			if b := column.Block(row); b == nil || b.Formula(uint(row)) != link.formula || b.Pending&bitOf(row) != 0 {
-				break
-			}
-			bottom = row
-		}
+	// Follow a chain here, rather than search again for each cell of it.
+	if link.isChain(sheet, -1) {
+		bottom = link.chainEnd(column, bottom, int(link.bottom), 1)
+	}
+	if link.isChain(sheet, 1) {
+		top = link.chainEnd(column, top, int(link.top), -1)
 	}
 	e.markRun(int(link.sheet), column, grid.Run{Formula: link.formula, Top: top, Bottom: bottom})
+}
+
+// chainEnd returns the furthest row towards limit up to which the cells from start have the edge's formula and are not marked.
+func (link *edge) chainEnd(column *grid.Column, start, limit, step int) int {
+	end := start
+	for row := start; row != limit+step; row += step {
+		if b := column.Block(row); b == nil || b.Formula(uint(row)) != link.formula || b.Pending&bitOf(row) != 0 {
+			break
+		}
+		end = row
+	}
+	return end
 }
 
 // markAnchorsOver marks the anchors but one that want some of a region.

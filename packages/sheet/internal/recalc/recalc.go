@@ -91,6 +91,11 @@ func (e *Engine) Rollback() {
 // Everything will be calculated again.
 func (e *Engine) Restructure() {
 	e.Context.Forget()
+	e.Rearrange()
+}
+
+// Rearrange says that cells were written without Put. Everything will be calculated again.
+func (e *Engine) Rearrange() {
 	e.graph, e.restructured, e.todo = nil, true, todo{everything: true}
 }
 

@@ -19,7 +19,7 @@ type place struct {
 }
 
 func (p place) evaluate(f *formula.Formula) value.Value {
-	result, outcome := p.context.Run(p.context.Compile(f, p.sheet), p.at)
+	result, outcome := p.context.Evaluate(f, p.sheet, p.at)
 	if outcome&calc.Halted != 0 {
 		return value.ErrValue.Value()
 	}

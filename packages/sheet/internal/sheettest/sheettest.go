@@ -84,11 +84,11 @@ func Eval(t testing.TB, b *book.Book, text string) value.Value {
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	if _, err := recalc.Import(b, Moment); err != nil {
+	if _, err := recalc.New(b, Moment).Import(); err != nil {
 		t.Fatal(err)
 	}
 	c := calc.NewContext(b, Moment)
-	result, outcome := c.Run(c.Compile(f, 0), Home)
+	result, outcome := c.Evaluate(f, 0, Home)
 	if outcome&calc.Exhausted != 0 {
 		return value.Text("limit")
 	}

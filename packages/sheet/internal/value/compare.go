@@ -61,6 +61,48 @@ func CompareText(a, b string) int {
 	return cmp.Or(cmp.Compare(len(a), len(b)), accents)
 }
 
+// RankBits is the size of a Rank.
+const RankBits = 44
+
+// Rank stands for a scalar that is not blank in a first, rough sort. Where two ranks are more than 1 apart,
+// Compare puts their values in the same order. All errors have one rank.
+func Rank(v Value) uint64 {
+	const kindBits, sign = 3, 1 << 63
+	var rank uint64
+	switch v.kind {
+	case KindText:
+		rank = textRank(v.Text())
+	case KindNumber, KindBool:
+		if rank = math.Float64bits(v.number) ^ sign; v.number < 0 {
+			rank = ^math.Float64bits(v.number)
+		}
+	default:
+	}
+	return uint64(v.kind)<<(RankBits-kindBits) | rank>>(64-RankBits+kindBits)
+}
+
+// textRank has a digit for each of a text's first characters, up to one that is no digit or Latin letter.
+func textRank(text string) (rank uint64) {
+	const digitBits, punctuation, firstDigit, firstLetter, other = 6, 1, 2, 12, 63
+	shift := 64
+	for _, c := range text {
+		if shift -= digitBits; shift < 0 {
+			break
+		}
+		switch weight := sortWeight(unicode.ToLower(c)); {
+		case weight < 0:
+			return rank | punctuation<<shift
+		case weight <= '9':
+			rank |= uint64(firstDigit+weight-'0') << shift
+		case weight <= 'z':
+			rank |= uint64(firstLetter+weight-'a') << shift
+		default:
+			return rank | other<<shift
+		}
+	}
+	return rank
+}
+
 // plainLetters gives the unaccented letter of each character from U+00DF to U+017F, or a space.
 const plainLetters = "saaaaaaaceeeeiiiidnooooo ouuuuy y" +
 	"aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiiiiijjkkkllllllllllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs"

@@ -82,7 +82,7 @@ func (q *query) evaluate() error {
 		return err
 	}
 	program := q.context.Compile(f, s.Index)
-	result, outcome := q.context.Run(program, at)
+	result, outcome := q.context.Run(program, f, at)
 	switch {
 	case program.Fault != "":
 		return errors.New(program.Fault)

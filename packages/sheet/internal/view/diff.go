@@ -8,6 +8,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
+	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
@@ -32,6 +33,8 @@ var changeNames = [...]string{"edited", "recalculated", "formatted"}
 type comparison struct {
 	older, newer Viewer
 	listed       int
+	// twins has, for each column, the latest formulas of the two workbooks that were found equal.
+	twins [][2]*formula.Formula
 }
 
 // Diff lists what changed since an older workbook: the cells that were edited first, then what followed from them.
@@ -76,12 +79,13 @@ func (c *comparison) sheet(before, after *book.Sheet, title string) []abi.Node {
 			}
 		}
 	}
-	for at := range after.Cells.ByRow(address.Everything) {
-		record(at, c.change(before, after, at))
+	c.twins = make([][2]*formula.Formula, after.Cells.Width())
+	for at, current := range after.Cells.ByRow(address.Everything) {
+		record(at, c.change(before, after, at, &current))
 	}
 	for at := range before.Cells.ByRow(address.Everything) {
 		if !after.Cells.Has(at) {
-			record(at, c.change(before, after, at))
+			record(at, c.change(before, after, at, &grid.Cell{}))
 		}
 	}
 	layout := native.SheetChanges(c.older.book, before, c.newer.book, after)
@@ -96,10 +100,13 @@ func (c *comparison) sheet(before, after *book.Sheet, title string) []abi.Node {
 	return []abi.Node{section}
 }
 
-func (c *comparison) change(before, after *book.Sheet, at address.Cell) int {
-	old, current := before.Cells.Cell(at), after.Cells.Cell(at)
+func (c *comparison) change(before, after *book.Sheet, at address.Cell, current *grid.Cell) int {
+	old := before.Cells.Cell(at)
+	if pair := [...]*formula.Formula{old.Formula, current.Formula}; current.Formula != nil && (c.twins[at.Column] == pair || formula.Equal(pair[0], pair[1])) {
+		c.twins[at.Column], old.Formula = pair, current.Formula
+	}
 	switch {
-	case !old.SameInput(&current):
+	case !old.SameInput(current):
 		return edited
 	case !value.Same(old.Value, current.Value):
 		return recalculated

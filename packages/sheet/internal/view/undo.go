@@ -15,7 +15,7 @@ import (
 )
 
 // UndoFields are the fields of a command that the undo query takes. The rest can be larger than a query may be.
-const UndoFields = "kind sheet to_sheet name to range row column count what protected"
+const UndoFields = "kind sheet to_sheet name to range row column count what protected keys header"
 
 // Each page costs the host a rebuilt version, so pages are as large as leaves room for one more command.
 const undoPageBytes = abi.MaxAnswerBytes - 3*pageBytes/2

@@ -7,6 +7,8 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
+	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
+	"github.com/crafthost/crafthost/packages/sheet/internal/ordering"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
@@ -25,7 +27,9 @@ func (u *undoing) reverseMove(kind string, done request.Fields) bool {
 		overwritten, broken = u.reverseLines(kind, done)
 	case "range.sort":
 		s, area := done.Sheet("sheet").Sheet, done.Area("range")
-		overwritten, broken = []place{{s, area}}, tableHeaders(s, area)
+		if !u.reverseSort(s, done) {
+			overwritten, broken = []place{{s, area}}, tableHeaders(s, area)
+		}
 	case "range.move":
 		s, source := done.Sheet("sheet"), done.Area("range")
 		target := address.Sized(done.Cell("to"), source.Rows(), source.Columns())
@@ -54,6 +58,39 @@ func (u *undoing) reverseMove(kind string, done request.Fields) bool {
 		}
 		u.restoreLayout(s, "all")
 	}
+	return true
+}
+
+// maxReorderedRows keeps a list of rows within one page.
+const maxReorderedRows = 2 * pageBytes / len("1048576,")
+
+// reverseSort puts the rows back in their order, which is far shorter than all of their cells.
+// It reports false for a sort that this might not undo.
+func (u *undoing) reverseSort(s *book.Sheet, done request.Fields) bool {
+	if !done.Has("keys") {
+		return false
+	}
+	sort := ordering.Read(done)
+	if sort.Check() != nil || !sort.Trim(s) || sort.Area.Rows() > maxReorderedRows || len(tableHeaders(s, sort.Area)) > 0 {
+		return false
+	}
+	area, order := sort.Area, sort.Order(s)
+	placeOf := make([]int, len(order))
+	for i, row := range order {
+		placeOf[row-area.Top] = area.Top + i
+	}
+	u.add("range.reorder", s.Name, func() {
+		u.text("range", area.String())
+		u.w.Key("rows").BeginArray()
+		for _, row := range placeOf {
+			u.w.Int(int64(row + 1))
+		}
+		u.w.EndArray()
+	})
+	u.restoreCells(s, area, false, func(at address.Cell, cell *grid.Cell) bool {
+		// The sort broke the references that it took off the sheet.
+		return cell.Formula != nil && cell.Formula.CopiedTo(address.Cell{Row: placeOf[at.Row-area.Top], Column: at.Column}) != cell.Formula
+	})
 	return true
 }
 

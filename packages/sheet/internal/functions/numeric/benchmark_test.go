@@ -30,7 +30,7 @@ func BenchmarkFunctions(b *testing.B) {
 		b.Run(text, func(b *testing.B) {
 			for b.Loop() {
 				c := calc.NewContext(workbook, sheettest.Moment)
-				c.Run(c.Compile(parsed, 0), sheettest.Home)
+				c.Evaluate(parsed, 0, sheettest.Home)
 			}
 		})
 	}
