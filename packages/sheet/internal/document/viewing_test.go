@@ -131,3 +131,10 @@ func TestDiffFollowsARenamedSheet(t *testing.T) {
 	w.do(setCommand("A1 5"), `sheet.rename "name":"Budget"`)
 	contains(t, flattened(w.doc.(guest.Differ).Diff(older)), "Budget (was Sheet1)", "A1<td>edited", "not same", "not deleted")
 }
+
+func TestDiffListsTheFirstCellsByRow(t *testing.T) {
+	w := filled(t, "A1 1")
+	older := []byte(w.snapshot())
+	w.do(`range.copy "range":"A1","to":"B1:F400"`)
+	contains(t, flattened(w.doc.(guest.Differ).Diff(older)), "B1<td>", "F100<td>", "not B101<td>", "1500 more")
+}

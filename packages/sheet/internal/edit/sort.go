@@ -83,37 +83,31 @@ func (e *Editor) permute(s sheet, area address.Area, order []int) {
 	})
 	columns := slices.Collect(s.Cells.Columns(area.Left, area.Right))
 	for _, column := range columns {
-		for at := range column.Roles(area.Top, area.Bottom, grid.Anchor) {
-			if cell := s.Cells.Cell(at); !cell.Role.Has(grid.Fixed | grid.Kept) {
-				e.engine.Put(s.Index, at, portable(s.Cells, at, cell)) // takes back its spill
+		for at, role := range column.Roles(area.Top, area.Bottom, grid.Anchor|grid.Spilled) {
+			if _, whole := wholeArray(s.Cells, at, role); !whole {
+				e.engine.Put(s.Index, at, portable(s.Cells, at, s.Cells.Cell(at))) // takes back a spill
 			}
 		}
 	}
-	distance := make([]int, len(order))
-	for i, row := range order {
-		distance[row-area.Top] = area.Top + i - row
-	}
-	cells, where := make([]grid.Cell, len(order)), site{}
+	var where site
 	for _, column := range columns {
-		// Reading in the order of the rows, and scattering, waits least for memory.
-		clear(cells)
-		for at, cell := range s.Cells.ByColumn(address.Area{Top: area.Top, Left: column.Index, Bottom: area.Bottom, Right: column.Index}) {
-			if cell.Role.Flags != 0 {
-				cell = portable(s.Cells, at, cell)
+		before := column.Frozen(area.Top, area.Bottom)
+		for i, row := range order {
+			var cell grid.Cell
+			if b := before.Block(row); b != nil {
+				cell = b.Cell(uint(row))
 			}
-			if where.from, where.to = at, at.Offset(distance[at.Row-area.Top], 0); cell.Formula != nil {
+			where.from, where.to = address.Cell{Row: row, Column: column.Index}, address.Cell{Row: area.Top + i, Column: column.Index}
+			if cell.Formula != nil {
 				if !namesOnlyOwnSheet(cell.Formula) {
 					cell.Formula = change.formula(cell.Formula, &where)
 				}
 				cell.Formula = cell.Formula.CopiedTo(where.to)
 			}
-			cells[where.to.Row-area.Top] = cell
-		}
-		for i := range cells {
-			s.Cells.Put(address.Cell{Row: area.Top + i, Column: column.Index}, cells[i])
+			s.Cells.Put(where.to, cell)
 		}
 	}
-	e.permuteAttachments(s, area, distance)
+	e.permuteAttachments(s, area, order)
 }
 
 func namesOnlyOwnSheet(f *formula.Formula) bool {
@@ -125,9 +119,13 @@ func namesOnlyOwnSheet(f *formula.Formula) bool {
 	return true
 }
 
-func (e *Editor) permuteAttachments(s sheet, area address.Area, distance []int) {
+func (e *Editor) permuteAttachments(s sheet, area address.Area, order []int) {
 	if len(s.Notes)+len(s.Hyperlinks) == 0 {
 		return
+	}
+	distance := make([]int, len(order))
+	for i, row := range order {
+		distance[row-area.Top] = area.Top + i - row
 	}
 	e.changeSheet(s.Sheet)
 	s.Notes = mapped(s.Notes, func(note *book.Note) bool {

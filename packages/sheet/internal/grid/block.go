@@ -43,6 +43,7 @@ const (
 	formulaPart
 	stylePart
 	rolePart
+	allParts = textPart | formulaPart | stylePart | rolePart
 )
 
 // Value returns the value in a slot.

@@ -97,13 +97,16 @@ func (c *Column) Height() int {
 	return 0
 }
 
-// Value returns the value of a cell.
-func (g *Grid) Value(at address.Cell) value.Value {
-	if b := g.Column(at.Column).Block(at.Row); b != nil {
-		return b.Value(uint(at.Row))
+// Value returns the value in a row. The column may be nil.
+func (c *Column) Value(row int) value.Value {
+	if b := c.Block(row); b != nil {
+		return b.Value(uint(row))
 	}
 	return value.Blank()
 }
+
+// Value returns the value of a cell.
+func (g *Grid) Value(at address.Cell) value.Value { return g.Column(at.Column).Value(at.Row) }
 
 // Cell returns all that a position holds.
 func (g *Grid) Cell(at address.Cell) Cell {

@@ -75,7 +75,16 @@ func (c *Column) save(b *Block, row int) {
 		*s.before = *b
 	}
 	j.saved = append(j.saved, s)
-	b.batch, b.touched, b.shared = j.batch, 0, textPart|formulaPart|stylePart|rolePart
+	b.batch, b.touched, b.shared = j.batch, 0, allParts
+}
+
+// Frozen returns a column for reading only, which keeps the rows from top to bottom as they are now.
+func (c *Column) Frozen(top, bottom int) *Column {
+	frozen := &Column{Index: c.Index, blocks: make([]*Block, min(len(c.blocks), bottom/BlockRows+1))}
+	for first, b := range c.Blocks(top, bottom) {
+		frozen.blocks[first/BlockRows], b.shared = new(*b), allParts
+	}
+	return frozen
 }
 
 // Change covers the rows of a column whose results differ from those at Begin.

@@ -25,7 +25,7 @@ type Sort struct {
 type key struct {
 	column     int
 	descending bool
-	values     []value.Value // by row, from the top of the area
+	cells      *grid.Column
 }
 
 // Read reads the fields range, keys and header.
@@ -71,13 +71,7 @@ func (s *Sort) Order(sheet *book.Sheet) []int {
 		}
 	}
 	for i := range s.keys {
-		k := &s.keys[i]
-		k.values = make([]value.Value, s.Area.Rows())
-		for first, b := range sheet.Cells.Column(k.column).Blocks(s.Area.Top, s.Area.Bottom) {
-			for row := max(first, s.Area.Top); row <= min(first+grid.BlockRows-1, s.Area.Bottom); row++ {
-				k.values[row-s.Area.Top] = b.Value(uint(row))
-			}
-		}
+		s.keys[i].cells = sheet.Cells.Column(s.keys[i].column)
 	}
 	for i, row := range s.sorted(places) {
 		order[places[i]-s.Area.Top] = row
@@ -92,9 +86,9 @@ const rowBits = 20
 func (s *Sort) sorted(rows []int) []int {
 	ranked := make([]uint64, len(rows))
 	for i, row := range rows {
-		ranked[i] = s.keys[0].rank(row-s.Area.Top)<<rowBits | uint64(row)
+		ranked[i] = s.keys[0].rank(row)<<rowBits | uint64(row)
 	}
-	slices.Sort(ranked)
+	ranked = byRank(ranked)
 	order, start := make([]int, len(rows)), 0
 	for i, each := range ranked {
 		order[i] = int(each % (1 << rowBits))
@@ -108,19 +102,48 @@ func (s *Sort) sorted(rows []int) []int {
 	return order
 }
 
+// byRank is a stable radix sort.
+func byRank(ranked []uint64) []uint64 {
+	const digitBits, digits = 11, 1 << 11
+	var varying uint64
+	for _, each := range ranked {
+		varying |= each ^ ranked[0]
+	}
+	spare := make([]uint64, len(ranked))
+	for shift := rowBits; shift < rowBits+value.RankBits; shift += digitBits {
+		if varying>>shift%digits == 0 {
+			continue
+		}
+		var places [digits + 1]int32
+		for _, each := range ranked {
+			places[each>>shift%digits+1]++
+		}
+		for digit := range digits {
+			places[digit+1] += places[digit]
+		}
+		for _, each := range ranked {
+			place := &places[each>>shift%digits]
+			spare[*place] = each
+			*place++
+		}
+		ranked, spare = spare, ranked
+	}
+	return ranked
+}
+
 func (s *Sort) compare(a, b int) int {
 	for i := range s.keys {
 		k := &s.keys[i]
-		if result := k.compare(&k.values[a-s.Area.Top], &k.values[b-s.Area.Top]); result != 0 {
+		if result := k.compare(k.cells.Value(a), k.cells.Value(b)); result != 0 {
 			return result
 		}
 	}
 	return a - b
 }
 
-func (k *key) rank(index int) uint64 {
+func (k *key) rank(row int) uint64 {
 	const last = 1<<value.RankBits - 1
-	switch v := k.values[index]; {
+	switch v := k.cells.Value(row); {
 	case v.IsBlank():
 		return last
 	case k.descending:
@@ -131,16 +154,16 @@ func (k *key) rank(index int) uint64 {
 }
 
 // compare puts blanks last in either direction, and leaves errors in their order.
-func (k *key) compare(a, b *value.Value) int {
+func (k *key) compare(a, b value.Value) int {
 	switch {
-	case value.Same(*a, *b), a.IsError() && b.IsError():
+	case value.Same(a, b), a.IsError() && b.IsError():
 		return 0
 	case a.IsBlank():
 		return 1
 	case b.IsBlank():
 		return -1
 	case k.descending:
-		return value.Compare(*b, *a)
+		return value.Compare(b, a)
 	}
-	return value.Compare(*a, *b)
+	return value.Compare(a, b)
 }

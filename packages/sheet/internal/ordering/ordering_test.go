@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/crafthost/crafthost/packages/sheet/internal/address"
+	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
@@ -26,13 +28,15 @@ func TestRanksLeaveTheOrderOfPlainComparison(t *testing.T) {
 		return value.Text(string(text))
 	}
 	for range 200 {
-		s, rows := &Sort{keys: []key{{descending: random.IntN(2) == 0}, {}}}, make([]int, 300)
+		cells, rows := grid.New(&grid.Journal{}), make([]int, 300)
 		for row := range rows {
 			rows[row] = row
-			s.keys[0].values, s.keys[1].values = append(s.keys[0].values, anyValue()), append(s.keys[1].values, anyValue())
+			cells.Put(address.Cell{Row: row}, grid.Cell{Value: anyValue()})
+			cells.Put(address.Cell{Row: row, Column: 1}, grid.Cell{Value: anyValue()})
 		}
+		s := &Sort{keys: []key{{descending: random.IntN(2) == 0, cells: cells.Column(0)}, {cells: cells.Column(1)}}}
 		if got, want := s.sorted(rows), slices.SortedFunc(slices.Values(rows), s.compare); !slices.Equal(got, want) {
-			t.Fatalf("got %v\nwant %v\nof %v", got, want, s.keys[0].values)
+			t.Fatalf("got %v\nwant %v", got, want)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -33,8 +32,8 @@ var changeNames = [...]string{"edited", "recalculated", "formatted"}
 type comparison struct {
 	older, newer Viewer
 	listed       int
-	// twins has, for each column, the latest formulas of the two workbooks that were found equal.
-	twins [][2]*formula.Formula
+	// twins holds the latest formulas of the two workbooks that were found equal.
+	twins [2]*formula.Formula
 }
 
 // Diff lists what changed since an older workbook: the cells that were edited first, then what followed from them.
@@ -68,24 +67,49 @@ func (v Viewer) Diff(older Viewer) abi.Node {
 
 func spelled(fields []string) string { return strings.ReplaceAll(strings.Join(fields, ", "), "_", " ") }
 
+func byRow(a, b address.Cell) int {
+	if a.Row != b.Row {
+		return a.Row - b.Row
+	}
+	return a.Column - b.Column
+}
+
+// firstCells keeps the first maxDiffRows cells by row, of those that it is given by column.
+type firstCells struct {
+	cells []address.Cell
+	full  bool // the first maxDiffRows of cells are in order
+}
+
+func (f *firstCells) add(at address.Cell) {
+	if f.full && byRow(at, f.cells[maxDiffRows-1]) > 0 {
+		return
+	}
+	if f.cells = append(f.cells, at); len(f.cells) == 2*maxDiffRows {
+		f.cells, f.full = f.inOrder(), true
+	}
+}
+
+func (f *firstCells) inOrder() []address.Cell {
+	slices.SortFunc(f.cells, byRow)
+	return f.cells[:min(len(f.cells), maxDiffRows)]
+}
+
 // sheet returns nothing if the sheet is as it was.
 func (c *comparison) sheet(before, after *book.Sheet, title string) []abi.Node {
-	var cells [unchanged][]address.Cell
+	var changes [unchanged]firstCells
 	total := 0
-	record := func(at address.Cell, kind int) {
-		if kind != unchanged {
-			if total++; len(cells[kind]) < maxDiffRows {
-				cells[kind] = append(cells[kind], at)
-			}
+	record := func(at address.Cell, current *grid.Cell) {
+		if kind := c.change(before, after, at, current); kind != unchanged {
+			total++
+			changes[kind].add(at)
 		}
 	}
-	c.twins = make([][2]*formula.Formula, after.Cells.Width())
-	for at, current := range after.Cells.ByRow(address.Everything) {
-		record(at, c.change(before, after, at, &current))
+	for at, current := range after.Cells.ByColumn(address.Everything) {
+		record(at, &current)
 	}
-	for at := range before.Cells.ByRow(address.Everything) {
+	for at := range before.Cells.ByColumn(address.Everything) {
 		if !after.Cells.Has(at) {
-			record(at, c.change(before, after, at, &grid.Cell{}))
+			record(at, &grid.Cell{})
 		}
 	}
 	layout := native.SheetChanges(c.older.book, before, c.newer.book, after)
@@ -96,14 +120,14 @@ func (c *comparison) sheet(before, after *book.Sheet, title string) []abi.Node {
 	if len(layout) > 0 {
 		section.Children = append(section.Children, remark("Changed in the sheet: %s.", spelled(layout)))
 	}
-	section.Children = append(section.Children, c.table(before, after, cells, total)...)
+	section.Children = append(section.Children, c.table(before, after, &changes, total)...)
 	return []abi.Node{section}
 }
 
 func (c *comparison) change(before, after *book.Sheet, at address.Cell, current *grid.Cell) int {
 	old := before.Cells.Cell(at)
-	if pair := [...]*formula.Formula{old.Formula, current.Formula}; current.Formula != nil && (c.twins[at.Column] == pair || formula.Equal(pair[0], pair[1])) {
-		c.twins[at.Column], old.Formula = pair, current.Formula
+	if pair := [...]*formula.Formula{old.Formula, current.Formula}; current.Formula != nil && (c.twins == pair || formula.Equal(pair[0], pair[1])) {
+		c.twins, old.Formula = pair, current.Formula
 	}
 	switch {
 	case !old.SameInput(current):
@@ -116,10 +140,10 @@ func (c *comparison) change(before, after *book.Sheet, at address.Cell, current 
 	return unchanged
 }
 
-func (c *comparison) table(before, after *book.Sheet, cells [unchanged][]address.Cell, total int) (nodes []abi.Node) {
+func (c *comparison) table(before, after *book.Sheet, changes *[unchanged]firstCells, total int) (nodes []abi.Node) {
 	body := abi.Element("tbody")
-	for kind, list := range cells {
-		slices.SortFunc(list, func(a, b address.Cell) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) })
+	for kind := range changes {
+		list := changes[kind].inOrder()
 		for _, at := range list[:min(len(list), maxDiffTotal-c.listed)] {
 			c.listed++
 			body.Children = append(body.Children, abi.Element("tr",

@@ -65,3 +65,10 @@ func TestUndoOfASortReordersAndMendsBrokenReferences(t *testing.T) {
 	w.refuses("each of the range's 3 rows", `range.reorder "range":"A1:B3","rows":[1,2]`)
 	w.refuses("from 1 to 3", `range.reorder "range":"A1:B3","rows":[1,2,4]`)
 }
+
+func TestASortMovesAnArrayOfOneRowWhole(t *testing.T) {
+	w := filled(t, "A1 2", "A2 1", "B2 plain")
+	w.do(`range.array "range":"B1:C1","input":"=A1*{1,2}"`, `range.sort "range":"A1:C2","keys":[{"column":"A"}]`)
+	w.shows("A1:C2 1,plain,;2,2,4")
+	w.refuses("one array", setCommand("C2 5"))
+}
