@@ -57,7 +57,9 @@ var (
 
 	InstallPackage = define("installPackage", "POST /packages", "Install a pinned package, or repair its installed copy", route.Spec{Limit: craftpkg.MaxArchiveBytes},
 		func(c *call, in Archive) (application.Installation, error) {
-			return c.Applications.Install(c, c.caller, in.Body, in.Enable)
+			refusedChange := c.ReloadCatalogs()
+			installed, err := c.Applications.Install(c, c.caller, in.Body, in.Enable)
+			return installed, blameCatalog(err, refusedChange)
 		})
 
 	VerifyPackages = define("verifyPackages", "POST /packages/verify", "Hash every installed package again", plain,
@@ -72,7 +74,9 @@ var (
 
 	EnableApplication = define("enableApplication", "POST /applications/{id}/enable", "Turn an application on, downloading it if it is not installed", plain,
 		func(c *call, in OnApplication) (application.Info, error) {
-			return c.Applications.Enable(c, c.caller, in.ID)
+			refusedChange := c.ReloadCatalogs()
+			info, err := c.Applications.Enable(c, c.caller, in.ID)
+			return info, blameCatalog(err, refusedChange)
 		})
 
 	DisableApplication = define("disableApplication", "POST /applications/{id}/disable", "Turn an application off; its documents stay readable", plain,
@@ -131,4 +135,13 @@ func listAudit(tx *store.Tx, c *call, in AuditFilter) ([]audit.Entry, error) {
 		filter.Chain = standing.PageID
 	}
 	return audit.List(tx, admin.WorkspaceID, filter), nil
+}
+
+// blameCatalog tells an admin whose package no catalog lists that a change to one is not in force.
+func blameCatalog(err, refusedChange error) error {
+	refusal := problem.Of(err)
+	if refusedChange == nil || refusal == nil || refusal.Code != "unpinned_package" && refusal.Code != "not_found" {
+		return err
+	}
+	return problem.New(refusal.Status, refusal.Code, "no catalog in force lists it, and the last change to one was refused: %v", refusedChange)
 }

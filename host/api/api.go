@@ -48,6 +48,8 @@ type Services struct {
 	Front        edge.Front
 	Limits       *limit.Limits
 	Metrics      *metrics.Set
+	// ReloadCatalogs puts changed catalog files in force, or says why it cannot.
+	ReloadCatalogs func() error
 	// OIDC is nil when there is no identity provider.
 	OIDC *oidc.Provider
 	Log  *slog.Logger

@@ -127,6 +127,8 @@ func TestSignedCatalogs(t *testing.T) {
 	publish("second", successor, time.Minute)
 	offers("were reloaded", "second")
 	publish("third", stranger, time.Hour)
+	h.Owner.Do("POST /applications/third/enable", nil).Want(404, "not among the trusted keys")
+	h.Owner.Do("POST /packages", pkgtest.Bytes(t, pkgtest.Small(t, "third", "1.0.0", nil))).Want(422, "not among the trusted keys")
 	offers("not among the trusted keys", "second")
 	publish("third", successor, 48*time.Hour)
 	offers("more than a day ahead", "second")

@@ -160,8 +160,9 @@ func (h *Host) start(config Config) error {
 	}
 	h.background.Go(func() { keepReady(h.running) })
 	h.background.Go(h.tidyRegularly)
+	h.ReloadCatalogs = h.catalogReloader(config.Trust)
 	if len(config.Trust.Files()) > 0 {
-		h.background.Go(func() { h.watchCatalogs(config.Trust) })
+		h.background.Go(h.watchCatalogs)
 	}
 	h.watchPanels()
 	return nil
