@@ -2,6 +2,7 @@ package craftpkgtool
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -30,6 +31,9 @@ func readSecretKey(path string, password func() (string, error)) (key minisign.P
 	text, err := readLimited(path, 1<<20)
 	if err != nil {
 		return key, err
+	}
+	if _, notPublic := catalog.ParseKeys([]string{path}); notPublic == nil {
+		return key, errors.New("it is the public key; signing takes the other file of the pair, NAME.key")
 	}
 	if !minisign.IsEncrypted(text) {
 		err = key.UnmarshalText(text)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"go.yaml.in/yaml/v4"
 
@@ -46,7 +47,7 @@ type project struct {
 func readProject(dir string) (*project, error) {
 	p := &project{dir: dir, manifest: craftpkg.Manifest{ABI: abi.Version, Transfer: abi.TransferStdio, Budgets: defaultBudgets}}
 	content, err := readLimited(p.path(), craftpkg.MaxManifestBytes)
-	if errors.Is(err, os.ErrNotExist) {
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s does not exist; name the folder that holds the application's %s", p.path(), ProjectName)
 	} else if err != nil {
 		return nil, err

@@ -1,5 +1,6 @@
 #!/bin/sh
 # stage.sh OS-ARCH FOLDER LINKER-FLAGS ARCHIVE… lays out one platform's release as an install prefix, after `make build`.
+# The commands report $VERSION, if it is set.
 set -eu
 export GOOS="${1%-*}" GOARCH="${1#*-}" CGO_ENABLED=0
 stage=$2 flags=$3
@@ -9,7 +10,7 @@ share=$stage/share
 rm -rf "$stage"
 mkdir -p "$stage/bin" "$share/crafthost" "$share/doc/crafthost" \
 	"$share/bash-completion/completions" "$share/zsh/site-functions" "$share/fish/vendor_completions.d"
-go build -trimpath -ldflags "-s $flags" -o "$stage/bin/" ./cmd/crafthost ./cmd/craftpkg
+go build -trimpath -ldflags "-s $flags -X $(go list -m)/internal/usage.release=${VERSION-}" -o "$stage/bin/" ./cmd/crafthost ./cmd/craftpkg
 cp "$@" dist/catalog.json "$share/crafthost"
 cp -R LICENSE ./*.md docs "$share/doc/crafthost"
 scripts/licences.sh >"$share/doc/crafthost/THIRD-PARTY-LICENCES.txt"

@@ -197,6 +197,9 @@ func ReadFile(path string, trust func(pin string, manifest *Manifest) error) (*P
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder, not a %s file; `craftpkg build` makes one", path, Extension)
+	}
 	pkg, err := Read(file, trust)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/client"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func loginCommand(c *cli) *cobra.Command {
@@ -18,7 +19,7 @@ func loginCommand(c *cli) *cobra.Command {
 	command := &cobra.Command{
 		Use: "login EMAIL|LINK", Short: "Get an API token with your password, or with an invitation or reset link",
 		Long:    "Get an API token with your password, or with an invitation or reset link.\n\nThe password is asked for, or read from standard input.",
-		Example: "  crafthost login ada@example.com --server https://docs.example.com", Args: takes(1, 1),
+		Example: "  crafthost login ada@example.com --server https://docs.example.com", Args: usage.Takes(1, 1),
 		Annotations: map[string]string{routeAnnotation: strings.Join([]string{api.SignIn.ID, api.Redeem.ID, api.SignOut.ID}, " ")},
 		RunE: func(command *cobra.Command, args []string) error {
 			server, issued, err := (&invocation{cli: c, Command: command}).login(args[0], token)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crafthost/crafthost/host/agent"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func agentCommands() builder {
@@ -73,7 +74,7 @@ func (r *remote[In, Out]) selfAdmitted() *remote[In, Out] {
 func mcpCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use: "mcp", Short: "Serve a task's tools to an MCP client on standard input and output",
-		Example: "  CRAFTHOST_TOKEN=crafthost_task_… crafthost mcp", Args: takes(0, 0),
+		Example: "  CRAFTHOST_TOKEN=crafthost_task_… crafthost mcp", Args: usage.Takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			token := os.Getenv("CRAFTHOST_TOKEN")
 			if token == "" {

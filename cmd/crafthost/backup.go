@@ -15,6 +15,7 @@ import (
 	"github.com/crafthost/crafthost/host/backup"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/internal/usage"
 	"github.com/crafthost/crafthost/internal/wholefile"
 )
 
@@ -54,7 +55,7 @@ func backupCommand(c *cli) *cobra.Command {
 			"With --data or --database, or with no CRAFTHOST_SERVER, it reads the database itself, whether or not a server runs.\n" +
 			"Otherwise it asks the server, which takes the owner's API token with every scope.",
 		Example: "  crafthost backup monday.backup --data /var/lib/crafthost\n  crafthost backup monday.backup.age --recipient operators.txt",
-		Args:    takes(1, 1), Annotations: map[string]string{routeAnnotation: api.Backup.ID},
+		Args:    usage.Takes(1, 1), Annotations: map[string]string{routeAnnotation: api.Backup.ID},
 		RunE: func(command *cobra.Command, args []string) error {
 			job.invocation = &invocation{cli: c, Command: command}
 			written, err := job.run(args[0])

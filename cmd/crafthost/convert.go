@@ -9,6 +9,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/convert"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func convertCommand(c *cli) *cobra.Command {
@@ -16,7 +17,7 @@ func convertCommand(c *cli) *cobra.Command {
 	var job convert.Job
 	command := &cobra.Command{
 		Use: "convert IN OUT", Short: "Convert a file by the extensions of the two names, with no server",
-		Example: "  crafthost convert budget.csv budget.xlsx", Args: takes(2, 2), Annotations: map[string]string{},
+		Example: "  crafthost convert budget.csv budget.xlsx", Args: usage.Takes(2, 2), Annotations: map[string]string{},
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			job.InName, job.OutName, job.Options = args[0], args[1], (&invocation{Command: command}).formatOptions()
 			if err := engines.equip(&job); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 const (
@@ -31,6 +32,10 @@ func docCommands() builder {
 			before(func(v *invocation, in *api.NewDocument) (err error) {
 				if in.Options = v.formatOptions(); v.Flags().Changed("from") {
 					in.Upload, err = v.upload(v.flag("from"))
+					return err
+				}
+				for name := range in.Options {
+					err = usage.FlagError(v.Command, fmt.Errorf("unknown flag: --%s", name))
 				}
 				return err
 			}).shows("Created {{.Slug}} ({{.ID}}) at version {{.Version}}."+noteLines),

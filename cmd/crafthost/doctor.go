@@ -8,6 +8,7 @@ import (
 
 	"github.com/crafthost/crafthost/host/doctor"
 	"github.com/crafthost/crafthost/host/sandbox"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 const findingLines = "CHECK\tRESULT\tFINDING{{range .Findings}}\n{{.Check}}\t{{.Level}}\t{{.Message}}{{if .Fix}}\n\t\tFix: {{.Fix}}{{end}}{{end}}"
@@ -17,7 +18,7 @@ func doctorCommand(c *cli) *cobra.Command {
 	command := &cobra.Command{
 		Use: "doctor", Short: "On the server's machine: check its settings, folder, database, packages, clock and certificate",
 		Long:    "Check a host and say how to mend what is wrong. It takes the settings of serve, changes nothing, and exits 1 on a fault." + settingsHelp,
-		Example: "  crafthost doctor --config /etc/crafthost/crafthost.yaml", Args: takes(0, 0),
+		Example: "  crafthost doctor --config /etc/crafthost/crafthost.yaml", Args: usage.Takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			unread := flags.read(c, command)
 			_, untrusted := flags.engines.trust()

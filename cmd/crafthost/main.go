@@ -3,16 +3,15 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 const (
@@ -45,24 +44,19 @@ type cli struct {
 }
 
 func (c *cli) root() *cobra.Command {
-	root := &cobra.Command{
+	root := usage.Root(&cobra.Command{
 		Use:   "crafthost",
 		Short: "A document host whose applications are pinned WebAssembly packages",
 		Long: "A document host whose applications are pinned WebAssembly packages.\n\n" +
 			"Commands find their server by CRAFTHOST_SERVER and CRAFTHOST_TOKEN or, on its own machine, by --data or CRAFTHOST_DATA.\n" +
 			"They exit 5 on a conflict, and 1 on any other failure.",
-		Example:       "  crafthost serve --packages dist &\n  crafthost doc create budget --app sheet --from budget.csv",
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Example: "  crafthost serve --packages dist &\n  crafthost doc create budget --app sheet --from budget.csv",
 		PersistentPreRun: func(*cobra.Command, []string) {
 			if c.data == "" && c.server == "" {
 				c.data = os.Getenv("CRAFTHOST_DATA")
 			}
 		},
-	}
-	if build, ok := debug.ReadBuildInfo(); ok {
-		root.Version = build.Main.Version
-	}
+	})
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.data, "data", "", "the server's data `folder` (default \"data\")")
 	flags.StringVar(&c.server, "server", os.Getenv("CRAFTHOST_SERVER"), "the server's `URL`, in place of CRAFTHOST_SERVER")
@@ -92,26 +86,12 @@ type local func(*cli) *cobra.Command
 
 func (l local) build(c *cli) *cobra.Command { return l(c) }
 
-// group is a command that only holds others. Its example is its first member's.
 func group(name, summary string, members ...builder) builder {
 	return local(func(c *cli) *cobra.Command {
-		command := &cobra.Command{Use: name, Short: summary, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
+		var built []*cobra.Command
 		for _, member := range members {
-			built := member.build(c)
-			if command.AddCommand(built); command.Example == "" {
-				command.Example = built.Example
-			}
+			built = append(built, member.build(c))
 		}
-		return command
+		return usage.Group(name, summary, built...)
 	})
-}
-
-// takes shows the usage when the number of arguments is wrong.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			return fmt.Errorf("usage: %s\nfor example:\n%s", command.UseLine(), command.Example)
-		}
-		return nil
-	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/client"
 	"github.com/crafthost/crafthost/host/datadir"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 // routeAnnotation lists the ids of the routes that a command calls.
@@ -110,7 +112,7 @@ func (r *remote[In, Out]) build(c *cli) *cobra.Command {
 		setUp(command)
 	}
 	words := strings.Fields(r.use)[1:]
-	command.Args = takes(len(words)-strings.Count(r.use, "["), len(words))
+	command.Args = usage.Takes(len(words)-strings.Count(r.use, "["), len(words))
 	command.RunE = func(command *cobra.Command, args []string) error {
 		taken := min(len(args), len(positional))
 		for i, text := range args[:taken] {
@@ -133,7 +135,7 @@ func (r *remote[In, Out]) run(v *invocation, in *In) (err error) {
 		return err
 	}
 	if r.route.Streams() {
-		return v.follow(r.route.Spec, in)
+		return v.advise(v.follow(r.route.Spec, in), r.route.Spec, in)
 	}
 	var out Out
 	if r.perform != nil {
@@ -145,12 +147,15 @@ func (r *remote[In, Out]) run(v *invocation, in *In) (err error) {
 		v.json = true
 	}
 	if err != nil {
-		return err
+		return v.advise(err, r.route.Spec, in)
 	}
 	return v.print(out, r.template)
 }
 
 func (v *invocation) connect() (err error) {
+	if v.Flags().Changed("data") && v.Flags().Changed("server") {
+		return errors.New("--data and --server each name a server, so give one of them")
+	}
 	location := client.Location{Server: v.server, Token: os.Getenv("CRAFTHOST_TOKEN"), Data: datadir.Dir(v.data)}
 	if v.client, err = location.Find(v.Context()); err == nil {
 		v.client.Workspace, v.client.Admission = v.workspace, cmp.Or(v.flag("admission"), os.Getenv("CRAFTHOST_ADMISSION"))

@@ -11,6 +11,7 @@ import (
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/backup"
 	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 const restoredLines = `{{define "rest"}}	{{or .Workspace "(all)"}}	{{.Who}}	{{.What}}{{with .ExpiresAt}}, until {{.}}{{end}}	{{.ID}}{{end -}}
@@ -39,7 +40,7 @@ func restoreHostCommand(c *cli) *cobra.Command {
 	command := &cobra.Command{
 		Use: "restore FILE", Short: "Make a host from a backup, in a new or empty data folder and database",
 		Example: "  crafthost restore monday.backup --data /var/lib/crafthost\n  crafthost restore monday.backup.age --identity key.txt --verify-only",
-		Args:    takes(1, 1),
+		Args:    usage.Takes(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			var restored backup.Restored
 			target.Data, target.Database = c.dataDir(), cmp.Or(target.Database, os.Getenv(databaseVariable))

@@ -8,15 +8,18 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/catalog"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/client"
 	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 // engineFlags are the flags of the commands that run packages.
@@ -45,7 +48,7 @@ func (c *cli) dataDir() datadir.Dir { return cmp.Or(datadir.Dir(c.data), datadir
 func serveCommand(c *cli) *cobra.Command {
 	var flags hostFlags
 	command := &cobra.Command{
-		Use: "serve", Short: "Run the server", Long: "Run the server." + settingsHelp, Args: takes(0, 0),
+		Use: "serve", Short: "Run the server", Long: "Run the server." + settingsHelp, Args: usage.Takes(0, 0),
 		Example: "  crafthost serve --data /var/lib/crafthost --packages dist\n  crafthost serve --config /etc/crafthost/crafthost.yaml",
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := flags.read(c, command); err != nil {
@@ -66,6 +69,9 @@ func (c *cli) serve(ctx context.Context, flags *hostFlags) (err error) {
 		return err
 	}
 	listener, err := flags.startListening()
+	if errors.Is(err, syscall.EADDRINUSE) && config.Data.IsServed() {
+		return fmt.Errorf("another server is using the data folder %s", config.Data)
+	}
 	if err != nil {
 		return err
 	}
@@ -132,8 +138,9 @@ func (c *cli) announce(host *server.Host, serving server.Serving, listener net.L
 func recoverCommand(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use: "recover [EMAIL]", Short: "On the server's machine: give an owner a new admin-token and a link to choose a password",
-		Example: "  crafthost users recover --data /var/lib/crafthost", Args: takes(0, 1),
+		Example: "  crafthost users recover --data /var/lib/crafthost", Args: usage.Takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
+			awaitFirstRun(command.Context(), c.dataDir())
 			keys, err := server.RecoverOwner(command.Context(), c.dataDir(), cmp.Or(args...))
 			if err != nil {
 				return err
@@ -143,5 +150,12 @@ func recoverCommand(c *cli) *cobra.Command {
 			link := api.Link(cmp.Or(c.server, public, local, "http://127.0.0.1:8080"), keys.LinkCode)
 			return c.print(waysIn{Email: keys.Email, Link: link, TokenFile: c.dataDir().Path(datadir.AdminToken)}, waysInLines)
 		},
+	}
+}
+
+// awaitFirstRun gives a server that is just starting the time to create the owner and name its address.
+func awaitFirstRun(ctx context.Context, data datadir.Dir) {
+	if files, _ := os.ReadDir(string(data)); len(files) == 0 || data.IsServed() {
+		_, _ = client.AwaitServer(ctx, data) // Recovery needs no server.
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func compactCommand() builder {
@@ -74,7 +75,7 @@ func upgradeCommand(c *cli) *cobra.Command {
 	var application string
 	command := &cobra.Command{
 		Use: "upgrade [SLUG]", Short: "Move one document, or all of an application's, to a newer pin as a new version",
-		Example: "  crafthost doc upgrade --app sheet --dry-run", Args: takes(0, 1), Annotations: map[string]string{routeAnnotation: api.Upgrade.ID},
+		Example: "  crafthost doc upgrade --app sheet --dry-run", Args: usage.Takes(0, 1), Annotations: map[string]string{routeAnnotation: api.Upgrade.ID},
 		RunE: func(command *cobra.Command, args []string) error {
 			if (len(args) == 0) == (application == "") {
 				return errors.New("name either one document or, with --app, an application")

@@ -11,23 +11,15 @@ import (
 
 	"github.com/crafthost/crafthost/catalog"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 const passwordVariable = "CRAFTPKG_KEY_PASSWORD"
 
 func catalogCommand(out *output) *cobra.Command {
-	add := catalogAddCommand(out)
-	group := &cobra.Command{
-		Use:     "catalog",
-		Short:   "Keep the list of packages that a host trusts",
-		Example: add.Example,
-		// Without these, cobra answers a mistyped subcommand with help and success.
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	group.AddCommand(add, catalogCheckCommand(out), catalogDiffCommand(out), catalogRevokeCommand(out),
+	return usage.Group("catalog", "Keep the list of packages that a host trusts",
+		catalogAddCommand(out), catalogCheckCommand(out), catalogDiffCommand(out), catalogRevokeCommand(out),
 		catalogMirrorCommand(out), catalogKeygenCommand(out), catalogSignCommand(out))
-	return group
 }
 
 func entryLines(lead string, entries []catalog.Entry) string {
@@ -53,7 +45,7 @@ func catalogAddCommand(out *output) *cobra.Command {
 		Short: "Verify packages and pin them in a catalog, which is created if it is missing",
 		Example: "  craftpkg catalog add catalog.json notes.craftpkg\n" +
 			"  craftpkg catalog add catalog.json dist/*.craftpkg --url https://example.com/releases/1.0.0",
-		Args: takes(cobra.MinimumNArgs(2)),
+		Args: usage.Takes(2, usage.Many),
 		RunE: func(_ *cobra.Command, args []string) error {
 			entries, err := craftpkgtool.AddToCatalog(args[0], args[1:], published)
 			if err != nil {
@@ -72,7 +64,7 @@ func catalogCheckCommand(out *output) *cobra.Command {
 		Use:     "check CATALOG [FILE|DIR]...",
 		Short:   "Fail unless the catalog pins these packages, or fresh builds of these projects",
 		Example: "  craftpkg catalog check catalog.json dist/*.craftpkg\n  craftpkg catalog check catalog.json ./notes --key release.pub",
-		Args:    takes(cobra.MinimumNArgs(1)),
+		Args:    usage.Takes(1, usage.Many),
 		RunE: func(command *cobra.Command, args []string) error {
 			entries, err := craftpkgtool.CheckCatalog(command.Context(), args[0], keys, args[1:])
 			if err != nil {
@@ -93,7 +85,7 @@ func catalogDiffCommand(out *output) *cobra.Command {
 		Use:     "diff OLD NEW",
 		Short:   "Show the pins, versions, capabilities and budgets that changed between two catalogs",
 		Example: "  craftpkg catalog diff released.json catalog.json",
-		Args:    takes(cobra.ExactArgs(2)),
+		Args:    usage.Takes(2, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			older, err := catalog.ReadFile(args[0])
 			if err != nil {
@@ -122,7 +114,7 @@ func catalogRevokeCommand(out *output) *cobra.Command {
 		Use:     "revoke CATALOG PIN...",
 		Short:   "Stop hosts from running a pin, except to upgrade or export its documents",
 		Example: "  craftpkg catalog revoke catalog.json 9f2c41d07ab3 --reason 'loses comments on save'",
-		Args:    takes(cobra.MinimumNArgs(2)),
+		Args:    usage.Takes(2, usage.Many),
 		RunE: func(_ *cobra.Command, args []string) error {
 			revocations, err := craftpkgtool.RevokeInCatalog(args[0], args[1:], reason)
 			if err != nil {
@@ -146,7 +138,7 @@ func catalogMirrorCommand(out *output) *cobra.Command {
 		Long: "Fill a folder with a catalog's packages, for any static server to serve.\n" +
 			"Each comes from the files named, or with none from those beside the catalog, and otherwise from its address.",
 		Example: "  craftpkg catalog mirror catalog.json public/",
-		Args:    takes(cobra.MinimumNArgs(2)),
+		Args:    usage.Takes(2, usage.Many),
 		RunE: func(command *cobra.Command, args []string) error {
 			entries, err := craftpkgtool.Mirror{Catalog: args[0], Folder: args[1], Archives: args[2:], Progress: downloadBar}.Fill(command.Context())
 			if err != nil {
@@ -176,7 +168,7 @@ func catalogKeygenCommand(out *output) *cobra.Command {
 		Short:   "Make a minisign key pair, NAME.key and NAME.pub",
 		Long:    "Make a minisign key pair, NAME.key and NAME.pub.\nThe secret key is encrypted if " + passwordVariable + " is set.",
 		Example: "  craftpkg catalog keygen release",
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    usage.Takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			key, err := craftpkgtool.GenerateKey(args[0], os.Getenv(passwordVariable))
 			if err != nil {
@@ -194,7 +186,7 @@ func catalogSignCommand(out *output) *cobra.Command {
 		Short:   "Sign a catalog with a minisign key, as CATALOG.minisig",
 		Long:    "Sign a catalog with a minisign key, as CATALOG.minisig.\nAn encrypted key's password is read from " + passwordVariable + ", or asked for.",
 		Example: "  craftpkg catalog sign catalog.json --key release.key",
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    usage.Takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			key, err := craftpkgtool.SignCatalog(args[0], keyFile, keyPassword)
 			if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func (o *output) summary(verb, file string, pkg *craftpkg.Package) error {
@@ -25,7 +26,7 @@ func buildCommand(out *output) *cobra.Command {
 		Use:     "build [DIR]",
 		Short:   "Build the package that DIR/craftpkg.yaml describes",
 		Example: "  craftpkg build ./notes -o notes.craftpkg",
-		Args:    takes(cobra.MaximumNArgs(1)),
+		Args:    usage.Takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			// An interrupted build stops the compiler and removes its scratch folder.
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
@@ -50,7 +51,7 @@ func inspectCommand(out *output) *cobra.Command {
 		Use:     "inspect FILE",
 		Short:   "Show a package's pin and what its manifest declares",
 		Example: "  craftpkg inspect notes.craftpkg\n  craftpkg inspect notes.craftpkg --json | jq -r .pin",
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    usage.Takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			pkg, err := craftpkg.ReadFile(args[0], nil)
 			if err != nil {
@@ -71,7 +72,7 @@ func verifyCommand(out *output) *cobra.Command {
 		Long: "Check a package's archive, manifest, schemas and module, without running it.\n" +
 			"This shows that the package is well formed. Only a catalog makes a host trust it.",
 		Example: "  craftpkg verify notes.craftpkg",
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    usage.Takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			pkg, err := craftpkgtool.Verify(args[0])
 			if err != nil {

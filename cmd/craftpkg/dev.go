@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/dev"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func devCommand(out *output) *cobra.Command {
@@ -21,7 +22,7 @@ func devCommand(out *output) *cobra.Command {
 		Long: "Run a project in a throwaway host on this machine, and rebuild it when a file changes.\n" +
 			"Open editors reload, and what the application prints or crashes on is shown here. Ctrl+C deletes the host's documents.",
 		Example: "  craftpkg dev kanban",
-		Args:    takes(cobra.MaximumNArgs(1)),
+		Args:    usage.Takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if out.json {
 				return errors.New("dev prints as it goes, and has no result for --json")

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func main() {
@@ -21,26 +22,14 @@ func main() {
 }
 
 func rootCommand(out *output) *cobra.Command {
-	root := &cobra.Command{
-		Use:           "craftpkg",
-		Short:         "Build, check and pin Crafthost packages",
-		Example:       "  craftpkg build ./notes -o notes.craftpkg\n  craftpkg catalog add catalog.json notes.craftpkg",
-		SilenceUsage:  true,
-		SilenceErrors: true,
-	}
+	root := usage.Root(&cobra.Command{
+		Use:     "craftpkg",
+		Short:   "Build, check and pin Crafthost packages",
+		Example: "  craftpkg build ./notes -o notes.craftpkg\n  craftpkg catalog add catalog.json notes.craftpkg",
+	})
 	root.PersistentFlags().BoolVar(&out.json, "json", false, "print the result as JSON")
 	root.AddCommand(newCommand(out), updateCommand(out), devCommand(out), buildCommand(out), inspectCommand(out), verifyCommand(out), testCommand(out), catalogCommand(out))
 	return root
-}
-
-// takes names the arguments when their number is wrong.
-func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if err := check(command, args); err != nil {
-			return fmt.Errorf("usage: %s\nfor example:\n%s", command.UseLine(), command.Example)
-		}
-		return nil
-	}
 }
 
 // output prints for a person or, with --json, for a program.

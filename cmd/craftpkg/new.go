@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/scaffold"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func newCommand(out *output) *cobra.Command {
@@ -15,7 +16,7 @@ func newCommand(out *output) *cobra.Command {
 		Use:     "new DIR",
 		Short:   "Write a working project, whose id is the folder's name",
 		Example: "  craftpkg new kanban\n  craftpkg new gauge --template panel",
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    usage.Takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			project, err := scaffold.New(args[0], template)
 			if err != nil {
@@ -38,7 +39,7 @@ func updateCommand(out *output) *cobra.Command {
 		Use:     "update [DIR]",
 		Short:   "Replace the SDK in DIR/sdk with this release's",
 		Example: "  craftpkg update kanban",
-		Args:    takes(cobra.MaximumNArgs(1)),
+		Args:    usage.Takes(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			changed, err := scaffold.Update(append(args, ".")[0], force)
 			if err != nil {

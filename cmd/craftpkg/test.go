@@ -15,6 +15,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/craftpkg-tool/conformance"
+	"github.com/crafthost/crafthost/internal/usage"
 )
 
 func testCommand(out *output) *cobra.Command {
@@ -26,7 +27,7 @@ func testCommand(out *output) *cobra.Command {
 		Long: "Run a project or a package in the host's sandbox, on its examples and on commands generated\n" +
 			"from its schemas. Each failure names its check, and gives the commands that lead to it.",
 		Example: "  craftpkg test ./notes\n  craftpkg test notes.craftpkg --from notes-1.0.0.craftpkg",
-		Args:    takes(cobra.MaximumNArgs(1)),
+		Args:    usage.Takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if options.Commands < 1 {
 				return errors.New("--commands must be at least 1")

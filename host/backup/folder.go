@@ -69,7 +69,7 @@ func vacant(data datadir.Dir, named string) ([]string, error) {
 			left = named == ""
 		}
 		if !left {
-			return nil, fmt.Errorf("the data folder %s is not empty: it has %s; a restore fills only a new or empty one", data, name)
+			return nil, fmt.Errorf("the data folder %s is not empty: it has %q; a restore fills only a new or empty one", data, name)
 		}
 	}
 	return names, err

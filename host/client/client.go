@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -56,6 +58,9 @@ func (c *Client) Send(ctx context.Context, spec *route.Spec, in any) (*http.Resp
 		transport = withoutRedirects
 	}
 	response, err := transport.Do(request)
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return nil, fmt.Errorf("no server answers at %s; check the address, and that it is running: %w", c.Server, failure.Err)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -37,14 +37,14 @@ func (l Location) Find(ctx context.Context) (*Client, error) {
 		}
 		return &Client{Server: l.Server, Token: l.Token}, nil
 	}
-	server, err := awaitServer(ctx, data)
+	server, err := AwaitServer(ctx, data)
 	if err != nil {
 		return nil, err
 	}
 	// Nor does a token that was meant for another server go to this one.
 	if l.Token == "" || l.Server != "" && !isLocal(l.Server, server) {
 		if l.Token, err = data.Read(datadir.AdminToken); err != nil {
-			return nil, fmt.Errorf("set CRAFTHOST_TOKEN, or make a new admin-token with `crafthost users recover`: %w", err)
+			return nil, fmt.Errorf("set CRAFTHOST_TOKEN and CRAFTHOST_SERVER=%s, or make a new admin-token with `crafthost users recover`: %w", server, err)
 		}
 	}
 	return &Client{Server: server, Token: l.Token}, nil
@@ -55,7 +55,8 @@ func isLocal(address, local string) bool {
 	return strings.Replace(strings.TrimSuffix(address, "/"), "//localhost:", "//127.0.0.1:", 1) == local
 }
 
-func awaitServer(ctx context.Context, data datadir.Dir) (string, error) {
+// AwaitServer returns the address of the folder's server, once it is ready.
+func AwaitServer(ctx context.Context, data datadir.Dir) (string, error) {
 	for started := time.Now(); time.Since(started) < awaitReady; time.Sleep(10 * time.Millisecond) {
 		served := data.IsServed()
 		if server, err := data.Read(datadir.ServerURL); served && err == nil {

@@ -108,6 +108,8 @@ make -s -C first dist PLATFORMS="$platform" VERSION=test
 (cd first/dist/release && says OK $(command -v sha256sum || echo shasum -a 256) -c SHA256SUMS)
 tar -xzf "first/dist/release/crafthost-test-$platform.tar.gz"
 unpacked=$scratch/crafthost-test-$platform
+says 'crafthost version test' "$unpacked/bin/crafthost" --version
+says 'craftpkg version test' "$unpacked/bin/craftpkg" --version
 for part in 'Go go1' github.com/tetratelabs/wazero golang.org/x/text prosemirror-model; do
 	grep -q "^==== $part" "$unpacked/share/doc/crafthost/THIRD-PARTY-LICENCES.txt" || fail "the licence of $part is missing"
 done
