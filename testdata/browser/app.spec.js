@@ -32,6 +32,9 @@ test("the first owner follows the printed link, signs out and signs in", async (
     await page.keyboard.press("Enter");
     await expect(page.getByText("Nothing here yet")).toBeVisible();
     await choose(page, "admin@localhost", "Sign out");
+    await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+    await page.goto(server.link);
+    await page.getByRole("link", { name: "Sign in" }).click();
 
     await page.getByLabel("Email").fill("admin@localhost");
     await page.getByLabel("Password").fill("a wrong password");
@@ -105,10 +108,15 @@ test("sharing points out what is concealed, and readers see only the shared vers
   const { page } = await ada.open(id);
   await button(page, "Share").click();
   await expect(dialog(page)).toContainText("Salaries");
+  await expect(page.getByLabel("Share with")).not.toContainText(ada.email);
+  await page.getByLabel("Share with").selectOption(`user ${bob.id}`);
+  await button(page, "Add").click();
+  await expect(row(page, bob.email)).toContainText("Edit");
   await page.getByLabel("Share with").selectOption(`user ${bob.id}`);
   await page.getByLabel("They can").selectOption("read");
   await button(page, "Add").click();
   await expect(row(page, bob.email)).toContainText("Read the shared version");
+  await expect(row(page, bob.email)).toHaveCount(1);
 
   const reading = await bob.visit(`/artifacts/${id}`);
   await expect(reading.getByText("has not shared a version")).toBeVisible();

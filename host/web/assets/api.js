@@ -107,5 +107,6 @@ export function refused(error, ...kinds) {
 /** A server's message as a sentence. @param {unknown} error */
 export function sentence(error) {
   const message = error instanceof Error ? error.message : String(error);
-  return message.charAt(0).toUpperCase() + message.slice(1) + (/[.?!]$/.test(message) ? "" : ".");
+  const startsWithEmail = /^\S+@/.test(message);
+  return (startsWithEmail ? message : message.charAt(0).toUpperCase() + message.slice(1)) + (/[.?!]$/.test(message) ? "" : ".");
 }

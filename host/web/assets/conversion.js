@@ -4,7 +4,7 @@ import { field } from "./ui.js";
 
 /** A field for each option that a format declares. @param {{ options?: { name: string, description: string }[] }} format */
 export const optionFields = ({ options = [] }) =>
-  options.map(({ name, description }) => field(capitalised(name), name, {}, description));
+  options.map(({ name, description }) => field(capitalised(name).replaceAll("-", " "), name, {}, description));
 
 /** @param {Record<string, string>} options */
 export const optionsQuery = (options) =>

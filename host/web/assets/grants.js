@@ -2,31 +2,42 @@ import { h } from "/assets/bridge/dom.js";
 import { api } from "./api.js";
 import { badge, button, choice, form, section, submitButton, table } from "./ui.js";
 
+/** Someone reads or edits, so giving either level takes the other away. @type {Record<string, string>} */
+const REPLACES = { read: "write", write: "read" };
+
 /**
  * Who may use a page, with the means to change that.
- * @param {string} path @param {Record<string, string>} levels what each level means here @param {string} [anyway] who needs no grant
+ * @param {string} path @param {Record<string, string>} levels what each level means here @param {string} anyway who needs no grant
+ * @param {string} [owner] someone to whom a grant would add nothing, as user/ID
  */
-export function grantsOf(path, levels, anyway = "Workspace admins can read it, and each such read is recorded.") {
+export function grantsOf(path, levels, anyway, owner) {
   return section(async (redraw) => {
     const [{ grants }, users, crews] = await Promise.all([api(`GET ${path}/grants`), api("GET /users"), api("GET /crews")]);
     /** @type {[string, string][]} */
     const subjects = [
       ["", "Choose…"],
-      ...users.map((/** @type {any} */ { id, name, email }) => [`user ${id}`, name === email ? email : `${name} (${email})`]),
+      ...users
+        .filter((/** @type {any} */ { id }) => `user/${id}` !== owner)
+        .map((/** @type {any} */ { id, name, email }) => [`user ${id}`, name === email ? email : `${name} (${email})`]),
       ...crews.map((/** @type {any} */ { id, name }) => [`crew ${id}`, `Crew: ${name}`]),
       ["workspace", "Everyone in the workspace"],
     ];
-    const add = async (/** @type {Record<string, string>} */ { who = "", level }) => {
+    const add = async (/** @type {Record<string, string>} */ { who = "", level = "" }) => {
       const [subject_type, subject] = who.split(" ");
       if (!subject_type) throw new Error("choose whom to share with");
       await api(`PUT ${path}/grants`, { body: { subject_type, subject, level } });
+      const replaced = grants.find(
+        (/** @type {any} */ grant) =>
+          grant.level === REPLACES[level] && grant.subject_type === subject_type && (!subject || grant.subject_id === subject),
+      );
+      if (replaced) await revoke(replaced);
       await redraw();
     };
     /** @param {any} grant */
-    const remove = ({ subject_type, subject_id, subject, level }) =>
-      button("Remove", () => api(`DELETE ${path}/grants`, { query: { subject_type, subject: subject_id, level } }).then(redraw), {
-        "aria-label": `Remove ${subject}`,
-      });
+    const revoke = ({ subject_type, subject_id, level }) =>
+      api(`DELETE ${path}/grants`, { query: { subject_type, subject: subject_id, level } });
+    /** @param {any} grant */
+    const remove = (grant) => button("Remove", () => revoke(grant).then(redraw), { "aria-label": `Remove ${grant.subject}` });
     return [
       form(
         [choice("Share with", "who", subjects), choice("They can", "level", Object.entries(levels))],

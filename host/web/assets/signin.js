@@ -76,6 +76,7 @@ export function welcome() {
   return showWaysIn("Welcome to Crafthost", "/artifacts", [
     h("p", {}, "Choose a password. This link works once."),
     form(fields, submitButton("Continue"), submit),
+    h("p", { class: "muted" }, "Already chosen one? ", h("a", { href: "/sign-in" }, "Sign in")),
   ]);
 }
 

@@ -26,7 +26,7 @@ export class DocumentScreen {
   #editing;
   #quotaCheck = 0;
 
-  /** @param {{ id: string, name: string }} user @param {{ id: string, name: string }} page @param {() => void} onSignedOut */
+  /** @param {{ id: string, name: string }} user @param {{ id: string, name: string, owner: string }} page @param {() => void} onSignedOut */
   constructor(user, page, onSignedOut) {
     this.user = user;
     this.page = page;

@@ -4,12 +4,14 @@ import { api } from "../api.js";
 import { grantsOf } from "../grants.js";
 import { button, openDialog, section } from "../ui.js";
 
+const levels = { write: "Edit", read: "Read the shared version" };
+
 /** @param {DocumentScreen} screen */
 export async function open({ path, page }) {
   const status = await api(`GET ${path}/craft/status`);
   const parts = [
     concealed(path, status),
-    grantsOf(path, { write: "Edit", read: "Read the shared version" }),
+    grantsOf(path, levels, "Workspace admins can read it, and each such read is recorded.", page.owner),
     sharedVersion(path),
   ];
   openDialog(`Share ${page.name}`, await Promise.all(parts), "roomy");
