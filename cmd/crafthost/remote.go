@@ -153,7 +153,7 @@ func (r *remote[In, Out]) run(v *invocation, in *In) (err error) {
 }
 
 func (v *invocation) connect() (err error) {
-	if v.Flags().Changed("data") && v.Flags().Changed("server") {
+	if v.data != "" && v.server != "" && v.Flags().Changed("server") {
 		return errors.New("--data and --server each name a server, so give one of them")
 	}
 	location := client.Location{Server: v.server, Token: os.Getenv("CRAFTHOST_TOKEN"), Data: datadir.Dir(v.data)}
