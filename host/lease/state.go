@@ -59,7 +59,7 @@ func (s state) live() bool { return s.remaining > 0 }
 func (s state) heldBy(sessionID string) bool { return s.live() && s.sessionID == sessionID }
 
 func (s state) refuseOthers() *problem.Problem {
-	return problem.Conflict(Held, "%s is editing this document and holds its lease", s.holder.DisplayName).
+	return problem.Conflict(Held, "%s is editing this document; try again when they have finished", s.holder.DisplayName).
 		With("holder", s.holder).With("holder_kind", s.holder.Kind)
 }
 
