@@ -1,5 +1,6 @@
 // Not a test: `TIMINGS=1 npx playwright test --config testdata/browser` prints how quickly the editors open and answer.
 import { expect, test } from "./fixtures.js";
+import { openSheet } from "./sheet.js";
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1)).join("");
 const prose = (paragraphs) =>
@@ -55,3 +56,18 @@ for (const [name, application, fileName, content] of documents) {
     );
   });
 }
+
+test("Sheet, sorting 1,000,000 cells", async ({ join }) => {
+  const ada = await join("Ada");
+  const sheet = await openSheet(ada, await ada.create("book", "sheet", "a.csv", ledger(200_000)));
+  const until = async (text, act) => {
+    const start = Date.now();
+    await act();
+    await sheet.cell("A1").getByText(text, { exact: true }).waitFor();
+    return Date.now() - start;
+  };
+  await sheet.goTo("A3");
+  const sort = await until("200000", () => sheet.menu("Sort", "Sort Z to A"));
+  const undo = await until("1", () => sheet.press("Control+z"));
+  console.log(`Sheet, 1,000,000 cells: sort ${sort} ms; undo ${undo} ms`);
+});
