@@ -72,3 +72,10 @@ func TestASortMovesAnArrayOfOneRowWhole(t *testing.T) {
 	w.shows("A1:C2 1,plain,;2,2,4")
 	w.refuses("one array", setCommand("C2 5"))
 }
+
+func TestAMoveRewritesOnlyTheFilledFormulasThatReadIt(t *testing.T) {
+	w := filled(t, "B1 =A3+$A$50", "C1 =SUM(A$1:A1)")
+	w.do(`range.fill "source":"B1:C1","range":"B1:C100"`, `range.move "range":"A50:A51","to":"A70"`)
+	w.holds("B47:B50 =A49+$A$70;=A70+$A$70;=A71+$A$70;=A52+$A$70", "B67:B70 =A69+$A$70;=#REF!+$A$70;=#REF!+$A$70;=A72+$A$70",
+		"C49:C52 =SUM(A$1:A49);=SUM(A$1:A70);=SUM(A$1:A71);=SUM(A$1:A52)")
+}

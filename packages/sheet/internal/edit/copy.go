@@ -76,6 +76,7 @@ func (e *Editor) clip(s sheet, area address.Area, what string, visibleOnly bool)
 				return nil, err
 			}
 		}
+		c.cells = slices.Grow(c.cells, s.Cells.CountIn(part))
 		for at := range e.styledCells(s, part) {
 			if cell, found := e.copyOf(s, at, what, part); found {
 				c.cells = append(c.cells, clipped{address.Cell{Row: c.rows + at.Row - part.Top, Column: at.Column - area.Left}, cell})

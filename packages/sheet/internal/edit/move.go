@@ -37,7 +37,7 @@ func (e *Editor) moveRange(fields request.Fields) error {
 		return err
 	}
 	change := byRef(m.ref)
-	change.concerns = pointingInto(m.from.Sheet, m.to.Sheet)
+	change.steady, change.concerns = m.steady, pointingInto(m.from.Sheet, m.to.Sheet)
 	moved := e.lift(m, change)
 	e.clearContents(m.from, m.source, false)
 	e.clearContents(m.to, m.target, false)
@@ -71,10 +71,12 @@ func (e *Editor) checkMovable(s sheet, area address.Area, goesAlong func(address
 }
 
 // lift returns the cells that move, as they will be in their new places.
-func (e *Editor) lift(m *move, change rewriting) (moved []clipped) {
+func (e *Editor) lift(m *move, change rewriting) []clipped {
+	moved := make([]clipped, 0, m.from.Cells.CountIn(m.source))
+	var where site
 	for at := range e.styledCells(m.from, m.source) {
 		cell := portable(m.from.Cells, at, m.from.Cells.Cell(at))
-		where := site{sheet: m.from.Sheet, destination: m.to.Sheet, from: at, to: m.carryCell(at)}
+		where = site{sheet: m.from.Sheet, destination: m.to.Sheet, from: at, to: m.carryCell(at)}
 		if cell.Formula != nil {
 			cell.Formula = change.formula(cell.Formula, &where)
 		}
@@ -105,6 +107,25 @@ func (m *move) ref(ref formula.Ref, where *site) formula.Ref {
 		ref.Sheet = owner.Name
 	}
 	return follow(ref, area, where)
+}
+
+// steady is rewriting.steady for the formulas that stay. A result can change only
+// while a relative reference has rows in common with the cells that move or are buried.
+func (m *move) steady(f *formula.Formula, row int) int {
+	rows := address.MaxRows
+	for i := range f.Refs {
+		ref := &f.Refs[i]
+		for _, area := range [...]*address.Area{&m.source, &m.target} {
+			switch top, bottom := ref.Top.From(row), ref.Bottom.From(row); {
+			case !ref.HasArea() || ref.IsAbsolute(false), min(top, bottom) > area.Bottom:
+			case max(top, bottom) < area.Top:
+				rows = min(rows, area.Top-1-max(top, bottom))
+			default:
+				return 0
+			}
+		}
+	}
+	return rows
 }
 
 // stretch moves the edge of a range when all of that edge moves straight in or out.

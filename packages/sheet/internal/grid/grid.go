@@ -17,10 +17,11 @@ type Grid struct {
 
 // Column is the cells of one column.
 type Column struct {
-	grid   *Grid
-	blocks []*Block
-	sums   [3]partialSum
-	change int // its place in the list that Journal.Changes is making
+	grid      *Grid
+	blocks    []*Block
+	sums      [3]partialSums
+	unwritten int // counts the first rows, which were not written since sums was brought up to date
+	change    int // its place in the list that Journal.Changes is making
 	// Index is the column's position.
 	Index int
 	// Version grows whenever a cell of the column is written.
@@ -137,13 +138,13 @@ func (g *Grid) Put(at address.Cell, cell Cell) {
 	slot := uint(at.Row) % BlockRows
 	if growth, done := b.extend(slot, &cell); done {
 		g.size, g.count = g.size+growth, g.count+1
-		c.Version++
+		c.wrote(at.Row)
 		return
 	}
 	size, occupied := b.size, int(b.occupied>>slot&1)
 	b.put(slot, &cell)
 	g.size, g.count = g.size+b.size-size, g.count+int(b.occupied>>slot&1)-occupied
-	c.Version++
+	c.wrote(at.Row)
 	if b.Tainted != 0 {
 		c.MayBeTainted, c.MayBeCircular = true, c.MayBeCircular || b.Circular != 0
 	}
@@ -151,8 +152,8 @@ func (g *Grid) Put(at address.Cell, cell Cell) {
 
 // PutNumber is a shortcut for a formula's result. It works only if the cell has no role, its block is saved and
 // the old value is a number or blank, and reports whether that was so and whether the value changed.
-func (c *Column) PutNumber(b *Block, slot uint, number float64) (done, changed bool) {
-	slot %= BlockRows
+func (c *Column) PutNumber(b *Block, row int, number float64) (done, changed bool) {
+	slot := uint(row) % BlockRows
 	old, growth := b.numbers[slot], sizeOfNumber(number)
 	switch kind := b.kinds[slot]; {
 	case kind > value.KindNumber || b.Role(slot).Flags != 0:
@@ -170,9 +171,11 @@ func (c *Column) PutNumber(b *Block, slot uint, number float64) (done, changed b
 	b.touched |= 1 << slot
 	b.size += growth
 	c.grid.size += growth
-	c.Version++
+	c.wrote(row)
 	return true, true
 }
+
+func (c *Column) wrote(row int) { c.Version, c.unwritten = c.Version+1, min(c.unwritten, row) }
 
 func (g *Grid) grow(at address.Cell) (*Column, *Block) {
 	g.columns = extended(g.columns, at.Column+1)

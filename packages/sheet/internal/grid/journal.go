@@ -51,7 +51,7 @@ func (j *Journal) Rollback() {
 		g.size += restored.size - s.block.size
 		g.count += bits.OnesCount64(restored.occupied) - bits.OnesCount64(s.block.occupied)
 		*s.block = *restored
-		s.column.Version++
+		s.column.wrote(s.first)
 	}
 	j.Begin()
 }

@@ -1,6 +1,9 @@
 package grid
 
-import "github.com/crafthost/crafthost/packages/sheet/internal/value"
+import (
+	"github.com/crafthost/crafthost/packages/sheet/internal/address"
+	"github.com/crafthost/crafthost/packages/sheet/internal/value"
+)
 
 // AppendNumbers appends the numbers from top to bottom, and stops at the first error. The column may be nil.
 func (c *Column) AppendNumbers(numbers []float64, top, bottom int) ([]float64, value.Error) {
@@ -16,39 +19,53 @@ func (c *Column) AppendNumbers(numbers []float64, top, bottom int) ([]float64, v
 	return numbers, value.NoError
 }
 
-// partialSum is the sum of some rows of a column as it was at one Version.
-type partialSum struct {
-	Span
-	version uint64
-	total   float64
+// partialSums holds the sums from one row of a column to the end of its block, and of each block after it.
+type partialSums struct {
+	top    int
+	totals []float64
 }
 
 // Sum adds the numbers from top to bottom onto total, and stops at the first error. The column may be nil.
-// It goes on from a recent sum with the same top, so that a running total or a share of the whole costs one addition.
+// It goes on from recent sums with the same top, so that a running total, a share of the whole
+// or a sum whose last rows changed costs about one block.
 func (c *Column) Sum(total float64, top, bottom int) (float64, value.Error) {
-	if c == nil || total != 0 || bottom-top < BlockRows {
+	if bottom = min(bottom, c.Capacity()-1); total != 0 || bottom-top < 2*BlockRows {
 		return c.sum(total, top, bottom)
 	}
-	known, best := &c.sums, -1
-	for i := range known {
-		if s := &known[i]; s.version == c.Version && s.Top == top && s.End <= bottom+1 && (best < 0 || s.End > known[best].End) {
-			best = i
+	known := c.sumsFrom(top)
+	wanted := (bottom+1)/BlockRows - top/BlockRows
+	for count := len(known.totals); count < wanted; count++ {
+		if count > 0 {
+			total = known.totals[count-1]
+		}
+		first := (top/BlockRows + count) * BlockRows
+		next, failure := c.sum(total, max(first, top), first+BlockRows-1)
+		if failure != value.NoError {
+			return next, failure
+		}
+		known.totals = append(known.totals, next)
+	}
+	return c.sum(known.totals[wanted-1], (bottom+1)&^(BlockRows-1), bottom)
+}
+
+// sumsFrom returns what still holds of the sums from a row. New ones replace those that were least recently used.
+func (c *Column) sumsFrom(top int) *partialSums {
+	place := len(c.sums) - 1
+	for i := range c.sums {
+		s := &c.sums[i]
+		if s.totals = s.totals[:min(len(s.totals), max(c.unwritten/BlockRows-s.top/BlockRows, 0))]; s.top == top {
+			place = min(place, i)
 		}
 	}
-	from := top
-	if best >= 0 {
-		total, from = known[best].total, known[best].End
+	c.unwritten = address.MaxRows
+	for ; place > 0; place-- {
+		c.sums[place], c.sums[place-1] = c.sums[place-1], c.sums[place]
 	}
-	total, failure := c.sum(total, from, bottom)
-	if failure == value.NoError && from <= bottom {
-		// A sum that starts far back is another formula's, and is worth keeping.
-		if best < 0 || bottom-from >= BlockRows {
-			copy(known[1:], known[:])
-			best = 0
-		}
-		known[best] = partialSum{Span{top, bottom + 1}, c.Version, total}
+	latest := &c.sums[0]
+	if latest.top != top {
+		latest.top, latest.totals = top, latest.totals[:0]
 	}
-	return total, failure
+	return latest
 }
 
 func (c *Column) sum(total float64, top, bottom int) (float64, value.Error) {

@@ -85,6 +85,16 @@ func (g *Grid) Columns(left, right int) iter.Seq[*Column] {
 	}
 }
 
+// CountIn returns the number of cells of area that are not empty.
+func (g *Grid) CountIn(area address.Area) (count int) {
+	for c := range g.Columns(area.Left, area.Right) {
+		for first, b := range c.Blocks(area.Top, area.Bottom) {
+			count += bits.OnesCount64(b.occupied & Slots(first, area.Top, area.Bottom))
+		}
+	}
+	return count
+}
+
 // ByColumn yields the cells of area that are not empty, down each column in turn.
 // The loop may replace the cell that it is given.
 func (g *Grid) ByColumn(area address.Area) iter.Seq2[address.Cell, Cell] {

@@ -149,7 +149,7 @@ func (e *Engine) evaluate(column sheetColumn, b *grid.Block, row int, program *c
 	}
 	finish(column.Column, b, bit)
 	if outcome == 0 && result.IsNumber() && program.Unsupported == "" && (e.audit == nil || agreeOrBlank(b.Value(uint(row)), result)) && !e.book.Settings.Iterate {
-		if done, changed := column.PutNumber(b, uint(row), result.Number()); done {
+		if done, changed := column.PutNumber(b, row, result.Number()); done {
 			if changed {
 				column.Work.Changed.Add(row, row)
 			}
