@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/crafthost/crafthost/abi"
@@ -22,6 +23,7 @@ type Args struct {
 type field struct {
 	name, value []byte
 	used        bool
+	plain       bool // the value is a string without escapes
 }
 
 const maxFields = 64
@@ -73,15 +75,36 @@ func (a *Args) Read(name string, read func(*jsonio.Reader)) {
 	read(r)
 	a.spare = r
 	if r.End() != nil {
-		a.fail("the field %q: %s", a.path+name, r.Cause())
+		a.Fail(name, "%s", r.Cause())
 	}
 }
 
-// String returns a string field.
-func (a *Args) String(name string) (value string) {
-	a.Read(name, func(r *jsonio.Reader) { value = r.String() })
-	return value
+// Fail records what is wrong with a field, unless another was wrong before.
+func (a *Args) Fail(name, format string, args ...any) {
+	a.fail("the field %q: %s", a.path+name, fmt.Sprintf(format, args...))
 }
+
+// Plain returns a field without copying it, if it is a string that has no escapes.
+func (a *Args) Plain(name string) (text []byte, ok bool) {
+	f := a.find(name)
+	if f == nil || !f.plain {
+		return nil, false
+	}
+	f.used = true
+	return f.value[1 : len(f.value)-1 : len(f.value)-1], true
+}
+
+// Bytes returns a string field, which it copies only if it must.
+func (a *Args) Bytes(name string) []byte {
+	text, ok := a.Plain(name)
+	if !ok {
+		a.Read(name, func(r *jsonio.Reader) { text = r.Bytes() })
+	}
+	return text
+}
+
+// String returns a string field.
+func (a *Args) String(name string) string { return string(a.Bytes(name)) }
 
 // Strings returns a field that is an array of strings.
 func (a *Args) Strings(name string) (values []string) {
@@ -152,11 +175,9 @@ func (a *Args) read(r *jsonio.Reader) error {
 	if a.readFields(r); r.Err() != nil {
 		return r.Err()
 	}
-	a.Read("kind", func(r *jsonio.Reader) {
-		if kind := r.Bytes(); string(kind) != a.Kind {
-			a.Kind = string(kind)
-		}
-	})
+	if kind := a.Bytes("kind"); string(kind) != a.Kind {
+		a.Kind = string(kind)
+	}
 	return a.err
 }
 
@@ -168,7 +189,12 @@ func (a *Args) readFields(r *jsonio.Reader) {
 		} else if len(a.fields) == maxFields {
 			r.Fail("an object has more than the limit of %d fields", maxFields)
 		}
-		a.fields = append(a.fields, field{name: name, value: r.Raw()})
+		value := r.RawPlain()
+		plain := value != nil
+		if !plain {
+			value = r.Raw()
+		}
+		a.fields = append(a.fields, field{name: name, value: value, plain: plain})
 	}
 }
 

@@ -45,6 +45,22 @@ func (r *Reader) Bytes() []byte {
 	return text
 }
 
+// RawPlain is Raw for a string without escapes. It returns nil, and reads nothing, if another value comes next.
+func (r *Reader) RawPlain() []byte {
+	if r.next() != '"' {
+		return nil
+	}
+	rest, n := r.data[r.pos:], 1
+	for n < len(rest) && !needsEscape[rest[n]] {
+		n++
+	}
+	if n == len(rest) || rest[n] != '"' {
+		return nil
+	}
+	r.pos += n + 1
+	return rest[: n+1 : n+1]
+}
+
 func (r *Reader) plainText() []byte {
 	rest := r.data[r.pos:]
 	n := 0

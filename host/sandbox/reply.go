@@ -30,7 +30,8 @@ type reply struct {
 	hasWritten, hasSize bool
 
 	reader jsonio.Reader
-	scope  string // the latest, which the next is likely to repeat
+	scope  string    // the latest, which the next is likely to repeat
+	boxes  []abi.Box // unused so far, and allocated together
 }
 
 func (p *reply) opened() abi.Opened { return abi.Opened{Blobs: p.Blobs, Notes: p.notes} }
@@ -57,7 +58,7 @@ func (p *reply) parse(encoded []byte, bodyLimit int) error {
 }
 
 // forget makes p ready for another reply.
-func (p *reply) forget() { *p = reply{scope: p.scope} }
+func (p *reply) forget() { *p = reply{scope: p.scope, boxes: p.boxes} }
 
 func (p *reply) readMember(r *jsonio.Reader) {
 	switch string(r.Key()) {
@@ -107,7 +108,7 @@ func (p *reply) readRegion(r *jsonio.Reader) (region abi.Region) {
 		case "scope":
 			region.Scope = p.readScope(r)
 		case "box":
-			region.Box = readBox(r)
+			region.Box = p.readBox(r)
 		default:
 			r.Raw()
 		}
@@ -118,8 +119,13 @@ func (p *reply) readRegion(r *jsonio.Reader) (region abi.Region) {
 	return region
 }
 
-func readBox(r *jsonio.Reader) *abi.Box {
-	box, count := new(abi.Box), 0
+func (p *reply) readBox(r *jsonio.Reader) *abi.Box {
+	const together = 16
+	if len(p.boxes) == 0 {
+		p.boxes = make([]abi.Box, together)
+	}
+	box, count := &p.boxes[0], 0
+	p.boxes = p.boxes[1:]
 	for r.Array(); r.Element(); count++ {
 		box[count%len(box)] = int32(r.Int(math.MinInt32, math.MaxInt32))
 	}

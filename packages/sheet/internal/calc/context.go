@@ -32,6 +32,7 @@ type Context struct {
 	moment    abi.Moment
 	zone      *time.Location
 	zoneName  string
+	year      [2]int64 // moments between these are in Settings.Year
 	stack     []value.Value
 	names     *nameUnits
 	caches    caches
@@ -82,13 +83,17 @@ func (c *Context) SetMoment(moment abi.Moment) {
 	settings := &c.Book.Settings
 	if c.zoneName != settings.TimeZone {
 		c.zone, _ = LoadZone(settings.TimeZone)
-		c.zoneName = settings.TimeZone
+		c.zoneName, c.year = settings.TimeZone, [2]int64{}
 	}
 	if c.Settings.Locale == nil || c.Settings.Locale.Tag != settings.Locale {
 		c.Settings.Locale = numfmt.FindLocale(settings.Locale)
 	}
-	c.moment = moment
-	c.Settings.Date1904, c.Settings.Year = settings.Date1904, c.clock().Year()
+	c.moment, c.Settings.Date1904 = moment, settings.Date1904
+	if moment.Time < c.year[0] || moment.Time >= c.year[1] {
+		c.Settings.Year = c.clock().Year()
+		start := time.Date(c.Settings.Year, time.January, 1, 0, 0, 0, 0, c.zone)
+		c.year = [...]int64{start.UnixMilli(), start.AddDate(1, 0, 0).UnixMilli()}
+	}
 }
 
 // Moment returns what SetMoment set.

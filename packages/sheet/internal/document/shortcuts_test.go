@@ -79,3 +79,19 @@ func TestAMoveRewritesOnlyTheFilledFormulasThatReadIt(t *testing.T) {
 	w.holds("B47:B50 =A49+$A$70;=A70+$A$70;=A71+$A$70;=A52+$A$70", "B67:B70 =A69+$A$70;=#REF!+$A$70;=#REF!+$A$70;=A72+$A$70",
 		"C49:C52 =SUM(A$1:A49);=SUM(A$1:A70);=SUM(A$1:A71);=SUM(A$1:A52)")
 }
+
+func TestADateWithoutAYearFollowsTheClockAndTheZone(t *testing.T) {
+	const newYear = 1735689600000 // 2025 in UTC
+	w := filled(t, "B1 =YEAR(A1)")
+	typeAt := func(time int64, year string) {
+		t.Helper()
+		w.moment.Time = time
+		w.set("A1 3/4")
+		w.shows("B1 " + year)
+	}
+	typeAt(newYear-1, "2024")
+	typeAt(newYear, "2025")
+	typeAt(newYear-1, "2024")
+	w.do(`workbook.set "settings":{"time_zone":"Europe/Prague"}`)
+	typeAt(newYear-1, "2025")
+}

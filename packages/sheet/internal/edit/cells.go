@@ -61,7 +61,11 @@ func (e *Editor) readEntry(r *jsonio.Reader) (in input) {
 func (e *Editor) setCell(fields request.Fields) error {
 	s, at := e.sheet(fields), fields.Cell("cell")
 	var in input
-	fields.Read("input", func(r *jsonio.Reader) { in.value = readInput(r) })
+	if text, ok := fields.Plain("input"); ok {
+		in.value = value.Text(string(text))
+	} else {
+		fields.Read("input", func(r *jsonio.Reader) { in.value = readInput(r) })
+	}
 	if err := fields.Err(); err != nil {
 		return err
 	}

@@ -36,8 +36,9 @@ func (j *Journal) Begin() {
 		if before := j.saved[i].before; before != nil {
 			j.spare = append(j.spare, before)
 		}
+		j.saved[i] = savedBlock{}
 	}
-	if clear(j.saved); cap(j.saved) > 4*max(len(j.saved), fewSpare) {
+	if cap(j.saved) > 4*max(len(j.saved), fewSpare) {
 		j.saved = nil
 	}
 	j.saved = j.saved[:0]

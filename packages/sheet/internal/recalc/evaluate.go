@@ -49,7 +49,7 @@ func (e *Engine) evaluateColumn(column sheetColumn, ranges bool) {
 			slot := bits.TrailingZeros64(slots)
 			if f := b.Formula(uint(slot)); f != programOf {
 				program, programOf = e.Context.Compile(f, column.sheet), f
-				if (ranges || !program.ReadsRanges) && !e.book.Settings.Iterate && readsBelow(program, f, column) {
+				if (ranges || !program.ReadsRanges) && column.Work.Remaining > 1 && !e.book.Settings.Iterate && readsBelow(program, f, column) {
 					if e.evaluateUpwards(column, first+slot, program); b.Pending>>slot&1 == 0 || e.failure != nil {
 						continue
 					}

@@ -31,15 +31,11 @@ func SheetAt(b *book.Book, index int) Sheet { return Sheet{b.Sheets[index], inde
 // Sheet returns the sheet that a field names.
 func (f Fields) Sheet(name string) Sheet {
 	index := 0
-	f.Read(name, func(r *jsonio.Reader) {
-		text := r.Bytes()
-		if string(text) == f.Book.Sheets[0].Name {
-			return
-		}
+	if text := f.Bytes(name); string(text) != f.Book.Sheets[0].Name {
 		if index = f.Book.SheetIndex(string(text)); index < 0 {
-			r.Fail("there is no sheet named %.64q", text)
+			f.Fail(name, "there is no sheet named %.64q", text)
 		}
-	})
+	}
 	return SheetAt(f.Book, max(index, 0))
 }
 
@@ -62,14 +58,11 @@ func (f Fields) Area(name string) address.Area {
 }
 
 func parsed[T any](f Fields, name string, parse func([]byte) (T, bool), wanted string) (result T) {
-	f.Read(name, func(r *jsonio.Reader) {
-		text := r.Bytes()
-		if found, ok := parse(text); ok {
-			result = found
-		} else {
-			r.Fail("%.64q is not %s", text, wanted)
-		}
-	})
+	text := f.Bytes(name)
+	if found, ok := parse(text); ok {
+		return found
+	}
+	f.Fail(name, "%.64q is not %s", text, wanted)
 	return result
 }
 
