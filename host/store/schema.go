@@ -90,7 +90,7 @@ func transact(db *sql.DB, opening string, now clock.Clock, work func(*Tx) error)
 	if err != nil {
 		return err
 	}
-	c := &sqliteConnection{conn: conn, opening: opening, statements: map[string]*sql.Stmt{}}
+	c := &sqlConnection{conn: conn, opening: opening, statements: map[string]*sql.Stmt{}}
 	defer c.close()
 	t, err := (&Store{clock: now}).begin(c)
 	if err == nil {

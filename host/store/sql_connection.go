@@ -6,8 +6,9 @@ import (
 	"errors"
 )
 
-// sqliteConnection keeps its statements prepared, because the driver has no cache.
-type sqliteConnection struct {
+// sqlConnection is one of database/sql: SQLite's, or either database's outside a Store.
+// It keeps its statements prepared, because SQLite's driver has no cache.
+type sqlConnection struct {
 	conn       *sql.Conn
 	opening    string
 	statements map[string]*sql.Stmt
@@ -18,7 +19,7 @@ func connectSQLite(db *sql.DB, writes bool) (connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, setUp := &sqliteConnection{conn: conn, opening: `BEGIN`, statements: map[string]*sql.Stmt{}}, `PRAGMA query_only = ON`
+	c, setUp := &sqlConnection{conn: conn, opening: `BEGIN`, statements: map[string]*sql.Stmt{}}, `PRAGMA query_only = ON`
 	if writes {
 		c.opening, setUp = `BEGIN IMMEDIATE`, `PRAGMA cache_size = -16384`
 	}
@@ -28,7 +29,7 @@ func connectSQLite(db *sql.DB, writes bool) (connection, error) {
 	return c, nil
 }
 
-func (c *sqliteConnection) prepared(text string) (*sql.Stmt, error) {
+func (c *sqlConnection) prepared(text string) (*sql.Stmt, error) {
 	if prepared, found := c.statements[text]; found {
 		return prepared, nil
 	}
@@ -39,18 +40,18 @@ func (c *sqliteConnection) prepared(text string) (*sql.Stmt, error) {
 	return prepared, err
 }
 
-func (c *sqliteConnection) begin() (clocks, error) {
+func (c *sqlConnection) begin() (clocks, error) {
 	return clocks{}, c.queue(statement{text: c.opening})
 }
 
-func (c *sqliteConnection) queue(s statement) error {
+func (c *sqlConnection) queue(s statement) error {
 	_, err := c.change(s)
 	return err
 }
 
-func (*sqliteConnection) flush() error { return nil }
+func (*sqlConnection) flush() error { return nil }
 
-func (c *sqliteConnection) change(s statement) (int64, error) {
+func (c *sqlConnection) change(s statement) (int64, error) {
 	prepared, err := c.prepared(s.text) //nolint:sqlclosecheck // close does.
 	if err != nil {
 		return 0, s.blame(err)
@@ -62,7 +63,7 @@ func (c *sqliteConnection) change(s statement) (int64, error) {
 	return result.RowsAffected()
 }
 
-func (c *sqliteConnection) query(s statement, columns []any, more func() bool) error {
+func (c *sqlConnection) query(s statement, columns []any, more func() bool) error {
 	prepared, err := c.prepared(s.text) //nolint:sqlclosecheck // close does.
 	if err != nil {
 		return s.blame(err)
@@ -75,12 +76,12 @@ func (c *sqliteConnection) query(s statement, columns []any, more func() bool) e
 	return s.blame(scanRows(rows, columns, more))
 }
 
-func (c *sqliteConnection) commit([]notice) error { return c.queue(statement{text: `COMMIT`}) }
+func (c *sqlConnection) commit([]notice) error { return c.queue(statement{text: `COMMIT`}) }
 
 // rollBack fails only when SQLite has already ended the transaction.
-func (c *sqliteConnection) rollBack() { _ = c.queue(statement{text: `ROLLBACK`}) }
+func (c *sqlConnection) rollBack() { _ = c.queue(statement{text: `ROLLBACK`}) }
 
-func (c *sqliteConnection) close() {
+func (c *sqlConnection) close() {
 	for _, prepared := range c.statements {
 		_ = prepared.Close()
 	}
