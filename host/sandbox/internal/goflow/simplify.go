@@ -14,10 +14,12 @@ var (
 // into the comparison before them, because the runtime joins only a plain comparison with its branch.
 func simplify(out wasm.Code, code []instruction) (wasm.Code, int) {
 	op := code[0].op
-	if op == wasm.I32Eqz {
+	switch op {
+	case wasm.I32Eqz:
 		out, op = out.Const(0), wasm.I32Eq
-	} else if op == wasm.I64Eqz {
+	case wasm.I64Eqz:
 		out, op = out.Op(wasm.I64Const, 0), wasm.I64Eq
+	default:
 	}
 	for _, equal := range [...]wasm.Opcode{wasm.I32Eq, wasm.I64Eq} {
 		if op >= equal && int(op-equal) < len(opposites) {
