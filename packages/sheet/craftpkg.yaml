@@ -529,8 +529,8 @@ formats:
     import: true
     export: true
     options:
-      - &locale {name: locale, description: "How numbers and dates are written, such as en-US, en-GB or de-DE. An import makes it the workbook's locale."}
-      - &timeZone {name: time-zone, description: "The time zone of an imported workbook, such as Europe/Prague. The default is UTC."}
+      - &locale {name: locale, description: "On import only: the workbook's locale, such as en-US, en-GB or de-DE."}
+      - &timeZone {name: time-zone, description: "On import only: the workbook's time zone, such as Europe/Prague. The default is UTC."}
   - id: xlsm
     extensions: [.xlsm, .xltx, .xltm, .xls, .xlsb]
     media_type: application/vnd.ms-excel.sheet.macroenabled.12
@@ -542,7 +542,7 @@ formats:
     import: true
     export: true
     options: &delimitedOptions
-      - *locale
+      - {name: locale, description: "How numbers and dates are written, such as en-US, en-GB or de-DE. An import makes it the workbook's locale."}
       - *timeZone
       - {name: delimiter, description: "What separates fields: comma, semicolon, tab or another character."}
       - {name: sheet, description: "The sheet to export, if the workbook has several."}
