@@ -80,9 +80,10 @@ soak: soak-faults race vulncheck
 soak-faults: postgres
 	go test -v -count 1 -timeout 2h ./soak -percent $(PERCENT) -seed $(SEED)
 
-# GOFLAGS reaches the binary that the soak tests build, too. The applications have one thread, and are left out.
+# The applications have one thread, and are left out. GOFLAGS also reaches the binary that the soak tests build.
 race: postgres
-	GOFLAGS=-race go test -timeout 2h $$(go list ./... | grep -v '^$(MODULE)/packages/')
+	go test -race -timeout 2h $$(go list ./... | grep -v -e '^$(MODULE)/packages/' -e '^$(MODULE)/soak$$')
+	GOFLAGS=-race go test -timeout 2h ./soak
 
 vulncheck: $(VULNCHECK)
 	scripts/vulncheck.sh $<
