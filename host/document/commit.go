@@ -67,9 +67,13 @@ func (w *write) record(tx *store.Tx, at passed, d *draft) (Receipt, error) {
 	if err := d.store(tx, at.PageID, revision); err != nil {
 		return Receipt{}, err
 	}
-	tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (page_id) DO UPDATE SET pin = $3, head = $4, epoch = $5, edited_at = $6, reserved_until = 0`,
-		at.PageID, at.Content.ApplicationID, revision.Pin, revision.Version, revision.Epoch, tx.Now())
+	if revision.Version == 1 {
+		tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at) VALUES ($1, $2, $3, 1, $4, $5)`,
+			at.PageID, at.Content.ApplicationID, revision.Pin, revision.Epoch, tx.Now())
+	} else {
+		tx.Exec(`UPDATE documents SET pin = $2, head = $3, epoch = $4, edited_at = $5, reserved_until = 0 WHERE page_id = $1`,
+			at.PageID, revision.Pin, revision.Version, revision.Epoch, tx.Now())
+	}
 	at.passage.Commit(tx)
 	w.recordAttempt(tx, at.Visitor, revision.Version, false)
 	at.Record(tx, "document."+string(revision.Kind), audit.Detail{"version": revision.Version, "hash": revision.Hash})

@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 	"net/http"
+	"runtime"
 	"sync"
 	"time"
 
@@ -65,11 +66,12 @@ func (rs *residents) take(ctx context.Context, pageID string) (*resident, error)
 	}
 }
 
-func (rs *residents) leave(r *resident) {
+func (rs *residents) leave(r *resident) (othersWait bool) {
 	rs.mutex.Lock()
 	defer rs.mutex.Unlock()
 	r.users--
 	r.lastUsed = time.Now()
+	return r.users > 0
 }
 
 // withHead calls use in a document's turn, with its instance at the visitor's version or a later one.
@@ -127,7 +129,10 @@ func (s *Service) vacate(doc *resident) {
 		doc.instance.Park()
 	}
 	<-doc.turn
-	s.residents.leave(doc)
+	if s.residents.leave(doc) {
+		// The next edit can then join the commit that is forming, and this one's answer goes out during its sync.
+		runtime.Gosched()
+	}
 }
 
 // briefly is how long a reader waits for a busy document before it opens an instance of its own.

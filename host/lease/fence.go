@@ -28,7 +28,7 @@ type Passage struct {
 	lapsed bool
 }
 
-// Pass is the lease fence.
+// Pass is the lease fence, for a visitor who entered in the same transaction.
 func (v Visitor) Pass(tx *store.Tx, claim Claim) (Passage, error) {
 	passage := Passage{visitor: v}
 	if claim.SharedSession != "" {
@@ -37,6 +37,9 @@ func (v Visitor) Pass(tx *store.Tx, claim Claim) (Passage, error) {
 			return passage, err
 		}
 		passage.shared = &session
+	}
+	if claim.Generation == 0 && !v.Content.Leased {
+		return passage, nil
 	}
 	s := readState(tx, v.PageID)
 	if claim.Generation != 0 {

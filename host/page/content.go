@@ -22,6 +22,8 @@ type Content struct {
 	Switch        application.Switch
 	// Revoked is set when Pin is.
 	Revoked bool
+	// Leased is set while the lease names a holder, whose time may have run out.
+	Leased bool
 	// The next version may be reserved for one write, until a time on the lease clock.
 	ReservedBy    string
 	ReservedUntil clock.Time
@@ -33,9 +35,10 @@ var ErrEmpty = problem.New(http.StatusNotFound, "no_document", "this page holds 
 // ContentOf reads a page's Content.
 func ContentOf(tx *store.Tx, pageID string) (c Content) {
 	tx.Query(`SELECT d.application_id, d.pin, d.head, d.epoch, d.oldest, d.shared_version, a.enabled, a.drain_until,
-		d.reserved_by, d.reserved_until, EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin)
+		d.reserved_by, d.reserved_until, EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin),
+		EXISTS (SELECT 1 FROM leases l WHERE l.page_id = d.page_id AND l.session_id <> '')
 		FROM documents d JOIN applications a ON a.id = d.application_id WHERE d.page_id = $1`, pageID).
 		First(&c.ApplicationID, &c.Pin, &c.Version, &c.Epoch, &c.Oldest, &c.SharedVersion, &c.Switch.Enabled, &c.Switch.DrainUntil,
-			&c.ReservedBy, &c.ReservedUntil, &c.Revoked)
+			&c.ReservedBy, &c.ReservedUntil, &c.Revoked, &c.Leased)
 	return c
 }

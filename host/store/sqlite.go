@@ -15,7 +15,7 @@ import (
 
 // Settings is the query string that configures every SQLite connection.
 const Settings = "_busy_timeout=10000&_foreign_keys=1&_journal_mode=WAL&_synchronous=FULL" +
-	"&_pragma=fullfsync(1)&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)"
+	"&_pragma=fullfsync(1)&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(4000)"
 
 // Where fdatasync is missing, commits use fsync, which is as safe.
 func init() { _, _ = sqlite.Fdatasync(true) }
