@@ -18,7 +18,11 @@ const (
 	maxGroupTime = 50 * time.Millisecond
 )
 
-const maxYields = 200
+// A group yields to those whom it expects only this often and this long, because on a busy host one yield can last a time slice.
+const (
+	maxYields    = 200
+	maxGathering = time.Millisecond
+)
 
 // Unavailable is the code of the problem that a request gets while the database does not answer.
 const Unavailable = "database_unavailable"
@@ -66,7 +70,7 @@ func (s *Store) commitGroups(writer connection) {
 	for expected := 1; ; {
 		select {
 		case first := <-s.writes:
-			expected = max(s.commitGroup(writer, first, expected), expected-1)
+			expected = max(s.commitGroup(writer, first, expected), expected*7/8)
 		case <-s.open.Done():
 			return
 		}
@@ -81,7 +85,7 @@ func (s *Store) commitGroup(writer connection, first *write, expected int) int {
 	for next := 0; err == nil && next < len(group); {
 		if group[next].perform(t) {
 			if next++; next == len(group) && len(group)+len(undone) < maxGroup && time.Since(started) < maxGroupTime {
-				group = s.withWaiting(group, len(group) < expected)
+				group = s.withWaiting(group, expected, started)
 			}
 			continue
 		}
@@ -129,14 +133,14 @@ func (w *write) perform(t transaction) bool {
 
 // withWaiting adds a write that is waiting. When recent groups were larger, those who were
 // answered last are about to write again, and letting them run first saves a sync.
-func (s *Store) withWaiting(group []*write, moreExpected bool) []*write {
+func (s *Store) withWaiting(group []*write, expected int, started time.Time) []*write {
 	for yields := 0; ; yields++ {
 		select {
 		case w := <-s.writes:
 			return append(group, w)
 		default:
 		}
-		if !moreExpected || yields == maxYields {
+		if len(group) >= expected || yields == maxYields || time.Since(started) > maxGathering {
 			return group
 		}
 		runtime.Gosched()

@@ -126,8 +126,14 @@ func (c *postgresConnection) commit(notices []notice) error {
 	if len(notices) > 0 {
 		c.queued = append(c.queued, broadcast(c.host, notices))
 	}
-	_, err := c.change(statement{text: `COMMIT`})
-	return err
+	return c.exchange(statement{text: `COMMIT`}, func(results pgx.BatchResults, _ *time.Timer) error {
+		// To a transaction that has failed, PostgreSQL answers ROLLBACK and no error.
+		tag, err := results.Exec()
+		if err == nil && tag.String() != "COMMIT" {
+			return pgx.ErrTxCommitRollback
+		}
+		return err
+	})
 }
 
 // rollBack fails only with the connection, and that ends the transaction too.

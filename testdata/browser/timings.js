@@ -1,5 +1,6 @@
 // Not a test: `TIMINGS=1 npx playwright test --config testdata/browser` prints how quickly the editors open and answer.
-import { expect, test } from "./fixtures.js";
+import { readFileSync } from "node:fs";
+import { expect, root, test } from "./fixtures.js";
 import { openSheet } from "./sheet.js";
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1)).join("");
@@ -11,9 +12,16 @@ const prose = (paragraphs) =>
 const ledger = (rows) =>
   lines(rows, (r) => `${r},${r % 97},=A${r}*B${r},=C${r}+${r > 1 ? `D${r - 1}` : 0},"=IF(B${r}>50,C${r}/3,0)"\n`);
 
+// A number after its end makes each picture another file.
+const picture = (n) => Buffer.concat([readFileSync(`${root}/docs/pictures/word.png`), Buffer.from(String(n))]).toString("base64");
+const album = (pictures) =>
+  lines(pictures, (n) => `Plate ${n} follows.\n\n![Plate ${n}](data:image/png;base64,${picture(n)})\n\n`);
+
 const documents = [
   ["Word, 500 words", "word", "a.md", () => prose(10)],
   ["Word, 260,000 words", "word", "a.md", () => prose(5200)],
+  ["Word, 20 pictures", "word", "a.md", () => album(20)],
+  ["Word, 200 pictures", "word", "a.md", () => album(200)],
   ["Sheet, 100 cells", "sheet", "a.csv", () => ledger(20)],
   ["Sheet, 1,000,000 cells", "sheet", "a.csv", () => ledger(200_000)],
 ];
@@ -71,3 +79,22 @@ test("Sheet, sorting 1,000,000 cells", async ({ join }) => {
   const undo = await until("1", () => sheet.press("Control+z"));
   console.log(`Sheet, 1,000,000 cells: sort ${sort} ms; undo ${undo} ms`);
 });
+
+for (const pages of [1000, 10_000]) {
+  test(`Library, ${pages} pages`, async ({ join }) => {
+    const ada = await join("Ada");
+    for (let n = 0; n < pages; n += 20) {
+      await Promise.all(Array.from({ length: 20 }, (_, more) => ada.api("POST /pages", { slug: `page-${n + more}` })));
+    }
+    const opens = [];
+    for (let round = 0; round < 5; round++) {
+      const page = await ada.visit("/artifacts");
+      const listed = await page.waitForFunction(
+        () => document.querySelector("main")?.textContent.includes("page-") && performance.now(),
+      );
+      opens.push(await listed.jsonValue());
+      await page.close();
+    }
+    console.log(`Library, ${pages} pages: first paint ${percentile(opens, 0.5)} ms`);
+  });
+}
