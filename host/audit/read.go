@@ -4,6 +4,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/minio/sha256-simd"
@@ -36,7 +38,8 @@ func List(tx *store.Tx, workspaceID string, filter Filter) []Entry {
 }
 
 func chainEntries(tx *store.Tx, workspaceID string, filter Filter) store.Rows {
-	return tx.Query(selectEntries+`WHERE e.chain = $1 AND e.workspace_id = $2 AND $3 IN ('', e.action)
+	// Until PostgreSQL has statistics it would read the whole workspace's index for each chain, and || '' keeps it off that.
+	return tx.Query(selectEntries+`WHERE e.chain = $1 AND e.workspace_id || '' = $2 AND $3 IN ('', e.action)
 		ORDER BY e.seq DESC LIMIT $4 OFFSET $5`, filter.Chain, workspaceID, filter.Action, filter.Limit, filter.Offset)
 }
 
@@ -61,8 +64,10 @@ func Verify(tx *store.Tx, workspaceID string) Report {
 			UNION SELECT chain FROM audit_entries WHERE workspace_id = $1
 			UNION SELECT id FROM pages WHERE workspace_id = $1
 			UNION SELECT id FROM workspaces WHERE id = $1
-		) n LEFT JOIN audit_chains c ON c.chain = n.chain ORDER BY n.chain`, workspaceID),
+		) n LEFT JOIN audit_chains c ON c.chain = n.chain`, workspaceID),
 		func(e *end) []any { return []any{&e.chain, &e.hash, &e.length} })
+	// The digest must not depend on the database's collation.
+	slices.SortFunc(ends, func(a, b end) int { return strings.Compare(a.chain, b.chain) })
 
 	report := Report{Chains: int64(len(ends)), Faults: []string{}}
 	digest := sha256.New()

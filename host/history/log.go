@@ -74,8 +74,8 @@ func (c effectsColumn) Scan(column any) error {
 
 // LatestUpload returns the newest revision that was converted from a file.
 func LatestUpload(tx *store.Tx, pageID string) (Revision, bool) {
-	for _, version := range store.Column[int64](tx.Query(`SELECT r.version FROM checkpoints c JOIN revisions r USING (page_id, version)
-		WHERE c.page_id = $1 AND r.kind IN ('create', 'import') ORDER BY r.version DESC`, pageID)) {
+	for _, version := range store.Column[int64](tx.Query(`SELECT version FROM revisions
+		WHERE page_id = $1 AND kind IN ('create', 'import') ORDER BY version DESC`, pageID)) {
 		if revision, _ := Find(tx, pageID, version); revision.Effects.Upload != nil {
 			return revision, true
 		}
@@ -93,8 +93,9 @@ func UsedBytes(tx *store.Tx, pageID string) (used int64) {
 
 // LastWhole returns the newest version at or before this one that replaced the whole document, or 0 if none is kept.
 func LastWhole(tx *store.Tx, pageID string, version int64) (found int64) {
-	tx.Query(`SELECT c.version FROM checkpoints c JOIN revisions r USING (page_id, version)
-		WHERE c.page_id = $1 AND c.version <= $2 AND r.kind <> 'edit' ORDER BY c.version DESC LIMIT 1`, pageID, version).First(&found)
+	// As a join, SQLite may walk the revisions, which are many more.
+	tx.Query(`SELECT c.version FROM checkpoints c WHERE c.page_id = $1 AND c.version <= $2
+		AND (SELECT r.kind FROM revisions r WHERE r.page_id = c.page_id AND r.version = c.version) <> 'edit' ORDER BY c.version DESC LIMIT 1`, pageID, version).First(&found)
 	return found
 }
 

@@ -107,7 +107,7 @@ func historyScene(v *visit, versions int) {
 	v.often("Export the middle version", byCLI, func() { v.cli("", "doc", "export", "doc", "middle.csv", "--version", middle) })
 	v.often("Compare it with the head", byHTTP, func() { v.http("GET /pages/doc/craft/diff?from="+middle, "", "F500") })
 	v.often("Read the head's status", byHTTP, func() { v.head() })
-	v.often("Read the head whole", byHTTP, func() { v.http("GET /pages/doc/craft/export?fileName=doc.json", "", "bytes") })
+	v.often("Read the head whole", byHTTP, func() { v.http("GET /pages/doc/workbook", "", "SO-") })
 	v.restart(edit)
 	v.once("Verify the document", byCLI, func() { v.cli("matches its hashes", "doc", "verify", "doc") })
 	v.once("Verify the journal", byCLI, func() { v.cli("whole", "audit", "verify") })
@@ -120,6 +120,13 @@ func libraryScene(v *visit, pages int) {
 	create := func() { v.http(next("POST /documents?applicationId=sheet&slug=page-%d"), "", "version") }
 	together(clientCount, pages, create)
 	v.often("Create a sheet", byHTTP, create)
+	var edited atomic.Int64
+	v.once("Make 2,000 edits to 8 sheets, 16 at a time", byHTTP, func() {
+		together(clientCount, 2000, func() {
+			v.http(fmt.Sprintf("POST /pages/page-%d/craft/edits", 1+edited.Add(1)%sheetCount),
+				next(`{"commands":[{"kind":"cell.set","sheet":"Sheet1","cell":"A1","input":"%d"}]}`), "version")
+		})
+	})
 	firstFifty := func() { v.http("GET /pages?limit=50", "", "page-") }
 	v.often("List the latest 50", byHTTP, firstFifty)
 	v.often("Search by name", byHTTP, func() { v.http("GET /pages?q=page-777", "", "page-777") })
@@ -133,6 +140,13 @@ func libraryScene(v *visit, pages int) {
 	v.often("List the journal", byHTTP, func() { v.http("GET /audit", "", "document.") })
 	v.once("Verify the journal", byCLI, func() { v.cli("whole", "audit", "verify") })
 	v.restart(firstFifty)
+	v.once("Back up", byCLI, func() { v.cli("", "backup", "all.backup") })
+	v.stop()
+	restore := []string{"restore", "all.backup"}
+	if v.data += "-restored"; v.postgres != nil {
+		restore = append(restore, "--database", must(v.postgres.Create("restored")))
+	}
+	v.once("Restore", byCLI, func() { v.cli("reader@example.com", restore...) })
 }
 
 func dashboardScene(v *visit, pushes int) {
