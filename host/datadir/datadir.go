@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/internal/wholefile"
 )
 
@@ -84,7 +85,7 @@ func (d Dir) Database(named string) (location string, err error) {
 		}
 		return location, err
 	}
-	if !strings.HasPrefix(named, "postgres://") && !strings.HasPrefix(named, "postgresql://") {
+	if !store.IsPostgres(named) {
 		return "", errors.New("--database takes a postgres:// URL; without it, the data folder holds a SQLite database")
 	}
 	if _, err := os.Stat(d.Path(Database)); err == nil {

@@ -69,7 +69,11 @@ type Host struct {
 // Start runs a host that trusts the packages, with each installed and turned on.
 func Start(t testing.TB, packages ...*craftpkg.Package) *Host {
 	t.Helper()
-	h := New(t, packages...)
+	return New(t, packages...).runWith(packages)
+}
+
+func (h *Host) runWith(packages []*craftpkg.Package) *Host {
+	h.t.Helper()
 	h.Run()
 	for _, pkg := range packages {
 		h.Install(pkg)

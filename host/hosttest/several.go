@@ -16,11 +16,7 @@ func StartShared(t testing.TB, packages ...*craftpkg.Package) *Host {
 		h.Config.Database = storetest.Database(t)
 		t.Cleanup(h.Stop)
 	}
-	h.Run()
-	for _, pkg := range packages {
-		h.Install(pkg)
-	}
-	return h
+	return h.runWith(packages)
 }
 
 // Join runs another host on the same database, with a data folder of its own and no catalog.

@@ -17,16 +17,13 @@ import (
 const tidyInterval = 10 * time.Minute
 
 func (h *Host) tidyRegularly() {
-	for {
+	tidy := func() {
 		if err := h.Tidy(h.running); err != nil && h.running.Err() == nil {
 			h.Log.Error("clearing away what has expired failed", "error", err)
 		}
-		select {
-		case <-time.After(tidyInterval):
-		case <-h.running.Done():
-			return
-		}
 	}
+	tidy()
+	h.regularly(tidyInterval, tidy)
 }
 
 // Tidy clears away what has expired: idle documents, credentials, sessions, attempts, notices, runs, payloads and deleted pages.
