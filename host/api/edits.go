@@ -144,6 +144,6 @@ func (r SessionRequest) open(c *call, visit lease.Visit) (EditorSession, error) 
 		SessionID: session.ID, PageID: session.Visitor.PageID, ActorLabel: self.Name,
 		Rev: content.Version, Generation: content.Epoch, Protocol: bridgeProtocol, ExpiresAt: session.ExpiresAt,
 	}
-	answer.BundleDigest, answer.EditorURL = c.Documents.Editor(c, content.ApplicationID, content.Pin)
+	answer.BundleDigest, answer.EditorURL = c.Documents.Editor(content.ApplicationID, content.Pin, content.Revoked)
 	return answer, err
 }

@@ -167,7 +167,11 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 	if err != nil {
 		return fmt.Errorf("read the folder of packages: %w", err)
 	}
-	admits, err := store.Reading(ctx, r.store, func(tx *store.Tx) (func(string, *craftpkg.Manifest) error, error) { return r.admits(tx), nil })
+	var admits func(string, *craftpkg.Manifest) error
+	archived, err := store.Reading(ctx, r.store, func(tx *store.Tx) ([]string, error) {
+		admits = r.admits(tx)
+		return store.Column[string](tx.Query(`SELECT pin FROM package_archives`)), nil
+	})
 	if err != nil {
 		return err
 	}
@@ -186,28 +190,32 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 		if isNewest {
 			newest[m.ID] = m.Version
 		}
-		if err := r.install(ctx, pkg, func() error {
-			return r.store.Write(ctx, func(tx *store.Tx) error { return r.adopt(tx, pkg, isNewest) })
-		}); err != nil {
+		if err := r.install(ctx, pkg, func() error { return r.adopt(ctx, pkg, isNewest, slices.Contains(archived, pkg.Pin)) }); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	return nil
 }
 
-func (r *Registry) adopt(tx *store.Tx, pkg *craftpkg.Package, makeDefault bool) error {
+func (r *Registry) adopt(ctx context.Context, pkg *craftpkg.Package, makeDefault, archived bool) (err error) {
+	var archive []byte
+	if !archived {
+		if archive, err = archiveOf(pkg); err != nil {
+			return err
+		}
+	}
 	id := pkg.Manifest.ID
-	r.register(tx, access.RecordForHost, pkg)
-	if makeDefault && tx.Change(`UPDATE applications SET default_pin = $2 WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`, id, pkg.Pin) > 0 {
-		access.RecordForHost(tx, "application.default_set", audit.Detail{"application": id, "pin": pkg.Pin})
-	}
-	if tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT turned_off`, id).Exists() {
-		turnOn(tx, access.RecordForHost, id)
-	}
-	if tx.Query(`SELECT 1 FROM package_archives WHERE pin = $1`, pkg.Pin).Exists() {
+	return r.store.Write(ctx, func(tx *store.Tx) error {
+		r.register(tx, access.RecordForHost, pkg)
+		if makeDefault && tx.Change(`UPDATE applications SET default_pin = $2 WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`, id, pkg.Pin) > 0 {
+			access.RecordForHost(tx, "application.default_set", audit.Detail{"application": id, "pin": pkg.Pin})
+		}
+		if tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT turned_off`, id).Exists() {
+			turnOn(tx, access.RecordForHost, id)
+		}
+		if !archived {
+			storeArchive(tx, pkg.Pin, archive)
+		}
 		return nil
-	}
-	archive, err := archiveOf(pkg)
-	storeArchive(tx, pkg.Pin, archive)
-	return err
+	})
 }

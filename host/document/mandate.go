@@ -89,8 +89,11 @@ func (s *Service) checkBasis(ctx context.Context, at lease.Visitor, o *opened, r
 		return err
 	}
 	for _, r := range revisions {
+		if len(boxes) == 0 || r.Version <= at.Task.Base {
+			continue
+		}
 		rearranged := slices.DeleteFunc(slices.Clone(touchedBy(r)), func(region abi.Region) bool { return region.Box != nil })
-		if len(boxes) > 0 && r.Version > at.Task.Base && anyMeet(boxes, rearranged) {
+		if anyMeet(boxes, rearranged) {
 			return problem.Conflict(preconditionFailed, "the document was rearranged at version %d, so this task's targets may have moved", r.Version).With("reason", "mandate_moved")
 		}
 	}

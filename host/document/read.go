@@ -120,7 +120,7 @@ func (s *Service) describe(ctx context.Context, at lease.Visitor, revision histo
 		return Native{}, application.Explain(err)
 	}
 	result := Native{Version: lease.Number(revision.Version), Bytes: native, ApplicationID: at.Content.ApplicationID, EnginePin: revision.Pin}
-	result.EditorBundle, result.EditorURL = s.Editor(ctx, result.ApplicationID, result.EnginePin)
+	result.EditorBundle, result.EditorURL = s.Editor(result.ApplicationID, revision.Pin, s.applications.MayRun(ctx, revision.Pin) != nil)
 	return result, nil
 }
 

@@ -52,7 +52,7 @@ func (s *Service) Status(ctx context.Context, visit lease.Visit) (Status, error)
 	if err != nil {
 		return Status{}, err
 	}
-	status.EditorBundle, status.EditorURL = s.Editor(ctx, applicationID, status.EnginePin)
+	status.EditorBundle, status.EditorURL = s.Editor(applicationID, status.EnginePin, status.Revoked)
 	if manifest, err := s.applications.Manifest(applicationID, status.EnginePin); err == nil && !status.Revoked {
 		status.Formats = manifest.Formats
 		for _, query := range manifest.Queries {
@@ -63,9 +63,9 @@ func (s *Service) Status(ctx context.Context, visit lease.Visit) (Status, error)
 }
 
 // Editor returns the digest and address of a pin's editor. A package that is damaged or revoked offers none.
-func (s *Service) Editor(ctx context.Context, applicationID, pin string) (digest, url string) {
+func (s *Service) Editor(applicationID, pin string, revoked bool) (digest, url string) {
 	manifest, err := s.applications.Manifest(applicationID, pin)
-	if err != nil || manifest.Editor == "" || s.applications.MayRun(ctx, pin) != nil {
+	if err != nil || manifest.Editor == "" || revoked {
 		return "", ""
 	}
 	return manifest.Editor, s.editorURL(manifest.Editor)
