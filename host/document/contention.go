@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,7 +63,8 @@ func (w *write) mustWait(tx *store.Tx, content page.Content) bool {
 }
 
 func (w *write) reserve(tx *store.Tx, pageID string) {
-	w.reservation, w.reservedPage = store.NewID("rs"), pageID
+	// The name stays, because this may be undone and run again while the write's earlier reservation stands.
+	w.reservation, w.reservedPage = cmp.Or(w.reservation, store.NewID("rs")), pageID
 	tx.Exec(`UPDATE documents SET reserved_by = $2, reserved_until = $3 WHERE page_id = $1`,
 		pageID, w.reservation, tx.LeaseTime().Add(min(minReservation+2*time.Since(w.tried), maxReservation)))
 }
