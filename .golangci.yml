@@ -62,7 +62,7 @@ linters:
               desc: imports run one way, from cmd down to abi
         host:
           list-mode: lax
-          files: ["${config-path}/host/**", "!${config-path}/host/hosttest/**", "!$test"]
+          files: ["${config-path}/host/**", "!${config-path}/host/server/hosttest/**", "!$test"]
           allow:
             - github.com/crafthost/crafthost/abi
             - github.com/crafthost/crafthost/catalog

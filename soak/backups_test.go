@@ -8,8 +8,8 @@ import (
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 // backups runs `crafthost backup`, reading the database itself and asking the server in turn.

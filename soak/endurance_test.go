@@ -17,9 +17,9 @@ import (
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/events"
-	"github.com/crafthost/crafthost/host/hosttest"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/events"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 const (

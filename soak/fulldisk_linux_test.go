@@ -11,11 +11,11 @@ import (
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/datadir"
-	"github.com/crafthost/crafthost/host/hosttest"
-	"github.com/crafthost/crafthost/host/page"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/server/hosttest"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 func TestAFullDiskLosesNothing(t *testing.T) {

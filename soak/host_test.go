@@ -14,9 +14,9 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/client"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/client"
-	"github.com/crafthost/crafthost/host/datadir"
+	"github.com/crafthost/crafthost/host/store/datadir"
 	"github.com/crafthost/crafthost/host/store/storetest"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 	"github.com/crafthost/crafthost/host/store/storetest"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/datadir"
-	"github.com/crafthost/crafthost/host/hosttest"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/server/hosttest"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 func TestKillsLoseNothing(t *testing.T) {

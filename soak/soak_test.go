@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 var (

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 // work is one client that remembers what it was promised.

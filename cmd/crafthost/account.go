@@ -10,7 +10,7 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/client"
+	"github.com/crafthost/crafthost/host/api/client"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

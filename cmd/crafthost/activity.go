@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"os"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 // advise adds to a refusal what only the command line knows: where its token came from, and which page was typed.

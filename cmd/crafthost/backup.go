@@ -12,9 +12,9 @@ import (
 
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/backup"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/backup"
 	"github.com/crafthost/crafthost/internal/usage"
 	"github.com/crafthost/crafthost/internal/wholefile"
 )

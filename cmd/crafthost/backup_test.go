@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/backup"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/backup"
+	"github.com/crafthost/crafthost/host/store/clock"
+	"github.com/crafthost/crafthost/host/store/datadir"
 	"github.com/crafthost/crafthost/host/store/storetest"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/convert"
+	"github.com/crafthost/crafthost/host/application/convert"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crafthost/crafthost/host/doctor"
 	"github.com/crafthost/crafthost/host/sandbox"
+	"github.com/crafthost/crafthost/host/server/doctor"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

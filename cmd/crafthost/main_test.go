@@ -20,7 +20,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"crafthost": main}) }

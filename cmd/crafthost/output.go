@@ -15,7 +15,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/internal/wholefile"
 )
 

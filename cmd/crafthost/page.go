@@ -11,7 +11,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
 )
 
 const (

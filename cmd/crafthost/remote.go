@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crafthost/crafthost/host/api/client"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/client"
-	"github.com/crafthost/crafthost/host/datadir"
+	"github.com/crafthost/crafthost/host/store/datadir"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

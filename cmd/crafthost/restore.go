@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/backup"
-	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/store/backup"
+	"github.com/crafthost/crafthost/host/store/clock"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

@@ -15,10 +15,10 @@ import (
 
 	"github.com/crafthost/crafthost/catalog"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/client"
-	"github.com/crafthost/crafthost/host/datadir"
+	"github.com/crafthost/crafthost/host/api/client"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/store/datadir"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

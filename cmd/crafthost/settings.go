@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/crafthost/crafthost/host/bundle"
-	"github.com/crafthost/crafthost/host/edge"
-	"github.com/crafthost/crafthost/host/limit"
+	"github.com/crafthost/crafthost/host/api/edge"
+	"github.com/crafthost/crafthost/host/api/limit"
 	"github.com/crafthost/crafthost/host/server"
-	"github.com/crafthost/crafthost/host/settings"
+	"github.com/crafthost/crafthost/host/server/settings"
+	"github.com/crafthost/crafthost/host/web/bundle"
 )
 
 const warmInstances = 2

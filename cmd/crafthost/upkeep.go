@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/client"
-	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/api/client"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/store/clock"
 	"github.com/crafthost/crafthost/internal/usage"
 )
 

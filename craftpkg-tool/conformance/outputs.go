@@ -9,7 +9,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/sandbox"
-	"github.com/crafthost/crafthost/host/view"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 )
 
 func checkViews(t *trial) error {

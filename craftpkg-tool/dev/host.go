@@ -18,8 +18,8 @@ import (
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 // host is the real server, which trusts only what the project has built. It starts again with each new pin, on the same data.

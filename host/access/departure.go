@@ -3,8 +3,8 @@ package access
 import (
 	"strings"
 
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

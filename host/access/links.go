@@ -3,8 +3,8 @@ package access
 import (
 	"context"
 
-	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // An invitation or reset link opens an account to whoever holds it, and its issuer has seen it.

@@ -5,9 +5,9 @@ import (
 	"crypto/rand"
 	"slices"
 
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/inbox"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/library/inbox"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -1,10 +1,10 @@
 package access
 
 import (
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Registry is a kind of named subject that admins keep in a workspace.

@@ -3,7 +3,7 @@ package access
 import (
 	"slices"
 
-	"github.com/crafthost/crafthost/host/audit"
+	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 // Scope is a kind of work that a credential may do. It never adds to its person's rights.

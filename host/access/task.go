@@ -2,10 +2,10 @@ package access
 
 import (
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Task is what an agent's credential is bound to, besides its person.

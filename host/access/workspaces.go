@@ -1,8 +1,8 @@
 package access
 
 import (
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

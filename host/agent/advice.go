@@ -3,8 +3,8 @@ package agent
 import (
 	"net/http"
 
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 // advice tells a model what to do after a refusal.

@@ -3,7 +3,7 @@ package agent_test
 import (
 	"testing"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }

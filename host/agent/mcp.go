@@ -13,9 +13,9 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/page"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/store"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func propose(a *hosttest.Agent, id string, base any, commands ...J) string {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 // bearer signs requests. It keeps the host's refusal of the credential, which the SDK passes on only as text.

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/host/agent"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 func TestATaskNeedsConsentAndAnAdminsWord(t *testing.T) {

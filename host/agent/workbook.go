@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 // The workbook tools are the general ones in a spreadsheet's words. They take no lease of their own.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/inbox"
+	"github.com/crafthost/crafthost/host/library/inbox"
+	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/panel"
-	"github.com/crafthost/crafthost/host/routine"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -3,7 +3,7 @@ package api_test
 import (
 	"testing"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 var wholeDocument = J{"agent": "scribe", "whole_document": true}

@@ -4,11 +4,11 @@ import (
 	"net/http"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/backup"
-	"github.com/crafthost/crafthost/host/hold"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/backup"
+	"github.com/crafthost/crafthost/host/store/backup/hold"
 )
 
 // The routes about backups, and the hold that follows a restore.

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/limit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/limit"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/store"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/crafthost/crafthost/catalog"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestRevocation(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 const events = "/pages/doc/craft/events"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/crafthost/crafthost/host/api/limit"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/limit"
 )
 
 // deliverFile writes the JSON of a file without making a copy of it in base64.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/bundle"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
+	"github.com/crafthost/crafthost/host/web/bundle"
 )
 
 func withEditor(t *testing.T, version, script string) *craftpkg.Package {

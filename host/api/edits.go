@@ -5,12 +5,12 @@ import (
 	"net/http"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // maxEditBody leaves room for the members around the largest batch.

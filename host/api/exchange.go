@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/crafthost/crafthost/host/edge"
-	"github.com/crafthost/crafthost/host/limit"
+	"github.com/crafthost/crafthost/host/api/edge"
+	"github.com/crafthost/crafthost/host/api/limit"
 )
 
 // exchange is the ResponseWriter of every request: what it holds of the host's limits, and how it is to be counted.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 // Whatever mix of changes, refusals and restarts led to a version, it reads back as it did when it was the head.

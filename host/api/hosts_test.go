@@ -12,8 +12,8 @@ import (
 	componentsdir "github.com/crafthost/crafthost/components-dir"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 // startTwoHosts is startWithDocument on two hosts of one database.

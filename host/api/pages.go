@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/access/draftkey"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/draftkey"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/store"
 )

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 const password = "correct horse é"

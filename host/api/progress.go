@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Progress is sent once a request has taken progressDelay, and then after each progressInterval.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/api"
-	apiclient "github.com/crafthost/crafthost/host/client"
-	"github.com/crafthost/crafthost/host/hosttest"
+	apiclient "github.com/crafthost/crafthost/host/api/client"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 const toil = `[{"kind":"misbehave","how":"toil"}]`

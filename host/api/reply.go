@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crafthost/crafthost/host/api/limit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/limit"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestInitialize(t *testing.T) {

@@ -4,11 +4,11 @@ import (
 	"net/http"
 	"regexp"
 
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/api/route"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 const (

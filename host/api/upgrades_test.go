@@ -6,7 +6,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 // release makes a package the default, as if it had come with the executable, and lets the host act on that.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func cell(address, input string) J {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/audit"
+	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/store"
 )
 

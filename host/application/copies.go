@@ -9,7 +9,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	componentsdir "github.com/crafthost/crafthost/components-dir"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

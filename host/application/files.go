@@ -12,9 +12,9 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/sandbox"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Native stands for a document's native bytes, which no engine converts: it is the one format with neither Import nor Export.

@@ -14,8 +14,8 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/catalog"
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/store"
 )

@@ -1,8 +1,8 @@
 package application
 
 import (
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Mode says how much of an application people may use.

@@ -10,7 +10,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/catalog"
 	componentsdir "github.com/crafthost/crafthost/components-dir"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 const progressInterval = 2 * time.Second

@@ -15,7 +15,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/catalog"
 	componentsdir "github.com/crafthost/crafthost/components-dir"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/store"
 )

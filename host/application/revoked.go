@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/crafthost/crafthost/catalog"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/page"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/library/page"
 )
 
 const (

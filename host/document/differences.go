@@ -8,7 +8,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/view"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 )
 
 // An engine reports the values that an upgrade changes. What it now reads differently it cannot know,

@@ -7,11 +7,11 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Entry describes one version, without its content.

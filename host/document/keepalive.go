@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // renewalInterval is short because a write may come near the end of its lease.

@@ -3,10 +3,10 @@ package document
 import (
 	"context"
 
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 // Receipt proves that a change is durable.

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 	"github.com/crafthost/crafthost/host/store"
-	"github.com/crafthost/crafthost/host/view"
 )
 
 // mayReadProposal is true of a proposal o for someone whose history starts at the version $2 and the time $3.

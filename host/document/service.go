@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/metrics"
+	"github.com/crafthost/crafthost/host/server/metrics"
 	"github.com/crafthost/crafthost/host/store"
 )
 

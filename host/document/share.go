@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/store"
 )

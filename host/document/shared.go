@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 	"github.com/crafthost/crafthost/host/store"
-	"github.com/crafthost/crafthost/host/view"
 )
 
 // sharedCopy is all that readers get of a version. It is made when it is first needed, and never stored.

@@ -6,7 +6,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"

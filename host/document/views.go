@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
-	"github.com/crafthost/crafthost/host/view"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 )
 
 // View is an engine's drawing of a version, checked and written out by the host.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 const (

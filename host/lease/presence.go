@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 // closeGrace is how long a reopened editor waits for this process to notice that the old one has gone.

@@ -10,9 +10,9 @@ import (
 	"net/http"
 
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/page"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
 )
 

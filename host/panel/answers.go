@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
 )
 

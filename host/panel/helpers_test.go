@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }

@@ -3,7 +3,7 @@ package panel_test
 import (
 	"testing"
 
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestEachRunIsDeliveredByOneOfSeveralHosts(t *testing.T) {

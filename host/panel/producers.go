@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/hold"
-	"github.com/crafthost/crafthost/host/inbox"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/library/inbox"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/backup/hold"
 )
 
 // Push stores a payload that a person's credential sends.

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/hold"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/panel/definition"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/backup/hold"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // What outsiders get has types of its own, so that a field added for members can never reach them.

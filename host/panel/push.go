@@ -11,16 +11,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/panel/definition"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/sandbox"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 	"github.com/crafthost/crafthost/host/store"
-	"github.com/crafthost/crafthost/host/view"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // MaxPayloadBytes bounds one push.

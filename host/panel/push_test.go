@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func startLoad(t *testing.T, more ...any) *site {

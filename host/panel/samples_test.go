@@ -9,8 +9,8 @@ import (
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/panel"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 // startSample serves the sample page, and returns the token of a plain member of its crew.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/panel/definition"
-	"github.com/crafthost/crafthost/host/problem"
 	"github.com/crafthost/crafthost/host/quota"
-	"github.com/crafthost/crafthost/host/routine"
 	"github.com/crafthost/crafthost/host/store"
 )
 

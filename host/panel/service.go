@@ -11,9 +11,9 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/problem"
-	"github.com/crafthost/crafthost/host/routine"
+	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/store"
 )
 

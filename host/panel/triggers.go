@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/inbox"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/library/inbox"
+	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/panel/definition"
-	"github.com/crafthost/crafthost/host/routine"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // maxRunsPerHour bounds each automatic trigger, so that routines which feed each other cannot loop freely.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/page"
-	"github.com/crafthost/crafthost/host/routine"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/store"
 )
 

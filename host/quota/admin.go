@@ -2,8 +2,8 @@ package quota
 
 import (
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/audit"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

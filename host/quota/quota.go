@@ -4,7 +4,7 @@ package quota
 import (
 	"net/http"
 
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 // littered returns a folder of files, beside entries with an extension that are no files.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/limit"
+	"github.com/crafthost/crafthost/host/api/limit"
 	"github.com/crafthost/crafthost/host/server"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 // Logging is what a host logs, and how.

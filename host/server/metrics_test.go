@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestMetricsAreForTheHostsAdminsOrTheirOwnAddress(t *testing.T) {

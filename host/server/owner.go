@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/store/clock"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 var errFounded = errors.New("the first workspace exists")

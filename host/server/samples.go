@@ -12,7 +12,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/panel/definition"
 	"github.com/crafthost/crafthost/host/store"

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/datadir"
-	"github.com/crafthost/crafthost/host/edge"
+	"github.com/crafthost/crafthost/host/api/edge"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 // DefaultShutdownGrace is how long the requests in hand may take once a host is told to stop.

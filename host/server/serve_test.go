@@ -15,11 +15,11 @@ import (
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/client"
+	"github.com/crafthost/crafthost/host/api/edge"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/client"
-	"github.com/crafthost/crafthost/host/edge"
-	"github.com/crafthost/crafthost/host/hosttest"
 	"github.com/crafthost/crafthost/host/server"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 	"github.com/crafthost/crafthost/host/store/storetest"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/inbox"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/page"
+	"github.com/crafthost/crafthost/host/library/inbox"
+	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/panel"
-	"github.com/crafthost/crafthost/host/routine"
 	"github.com/crafthost/crafthost/host/store"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 // A group takes no more members once it is this large or this old, so that its first does not wait long.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
-	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Dump is one consistent view of a whole database.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
-	"github.com/crafthost/crafthost/host/clock"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Source is a whole database to load. It is asked for its tables in the order of Dump.Tables.

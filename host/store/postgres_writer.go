@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Tx is one piece of work inside a transaction. Its first SQL failure is

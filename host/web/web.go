@@ -15,9 +15,9 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/crafthost/crafthost/abi/bridge"
-	"github.com/crafthost/crafthost/host/bundle"
-	"github.com/crafthost/crafthost/host/edge"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/api/edge"
+	"github.com/crafthost/crafthost/host/document/history"
+	"github.com/crafthost/crafthost/host/web/bundle"
 )
 
 //go:embed assets

@@ -11,7 +11,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/host/sandbox"
-	"github.com/crafthost/crafthost/host/view"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 	"github.com/crafthost/crafthost/packages/word/internal/edit"
 	"github.com/crafthost/crafthost/packages/word/internal/query"
 )

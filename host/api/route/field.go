@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/quota"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // Place is where a field travels.

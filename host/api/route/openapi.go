@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/crafthost/crafthost/host/clock"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/quota"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 type object = map[string]any

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crafthost/crafthost/host/clock"
-	"github.com/crafthost/crafthost/host/problem"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/store/clock"
 )
 
 // BundleFormat names the one form of a Bundle.

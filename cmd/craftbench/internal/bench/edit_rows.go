@@ -16,9 +16,9 @@ import (
 	"github.com/crafthost/crafthost/cmd/craftbench/internal/sample"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/client"
+	"github.com/crafthost/crafthost/host/api/client"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
-	"github.com/crafthost/crafthost/host/client"
+	"github.com/crafthost/crafthost/host/api/client"
+	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/panel/definition"
-	"github.com/crafthost/crafthost/host/problem"
 )
 
 // pageRead reads the sample page as a plain member of its panels' crew, whose authority takes the most work to find.

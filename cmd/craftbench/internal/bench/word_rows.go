@@ -14,11 +14,11 @@ import (
 	"github.com/crafthost/crafthost/cmd/craftbench/internal/sample"
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/route"
-	"github.com/crafthost/crafthost/host/datadir"
 	"github.com/crafthost/crafthost/host/document"
-	"github.com/crafthost/crafthost/host/history"
+	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/panel"
+	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/view"
+	"github.com/crafthost/crafthost/host/sandbox/view"
 	"github.com/crafthost/crafthost/packages/panels/internal/draw"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
-	hostview "github.com/crafthost/crafthost/host/view"
+	hostview "github.com/crafthost/crafthost/host/sandbox/view"
 )
 
 // view makes a call as the host does, and returns the HTML that the host makes of the reply.

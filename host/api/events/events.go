@@ -1,0 +1,211 @@
+// Package events runs the host's event streams. None carries content, and each
+// checks its listener's authority again before everything that it sends.
+package events
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/crafthost/crafthost/host/access"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/history"
+	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/store"
+)
+
+// Heartbeat is how often a stream renews its lease and checks its authority.
+const Heartbeat = 5 * time.Second
+
+// maxPushes bounds the commits announced at once. They are hints, and a gap sends a client to the feed.
+const maxPushes = 64
+
+// Send writes one event. An empty name only keeps the connection alive.
+type Send func(name string, data any) error
+
+// Streams opens event streams.
+type Streams struct {
+	Store     *store.Store
+	Leases    *lease.Keeper
+	Heartbeat time.Duration
+	// Stopping ends every stream when it is closed.
+	Stopping <-chan struct{}
+}
+
+// Retired is the last event of an admission.
+type Retired struct {
+	Reason string `json:"reason"`
+	// Draft is "purge" only when a credential that is still good no longer reaches the page.
+	Draft string `json:"draft"`
+}
+
+// Committed says that a version is durable.
+type Committed struct {
+	PageID     string `json:"page_id"`
+	Rev        int64  `json:"rev"`
+	Generation int64  `json:"generation"`
+	Kind       string `json:"kind"`
+	Cells      int64  `json:"cells"`
+}
+
+// documentStream is one admission's stream.
+type documentStream struct {
+	*Streams
+	visit  lease.Visit
+	send   Send
+	pushed int64
+	last   lease.Status
+	// wasRevoked is set when the pin was revoked before the stream began, so that no editor is open on it.
+	wasRevoked bool
+	// proposals are the ids of the open ones that were last announced.
+	proposals []string
+}
+
+// Document streams an admission's lease status and new versions until ctx ends or the
+// admission is retired. While the admission holds the lease, the stream renews it.
+func (s *Streams) Document(ctx context.Context, visit lease.Visit, send Send) (err error) {
+	at, err := store.Reading(ctx, s.Store, func(tx *store.Tx) (lease.Visitor, error) { return visit.Enter(tx, application.Closed, access.Observe) })
+	if err != nil {
+		return err
+	}
+	end, err := s.Leases.BeginStream(ctx, visit.Admission)
+	if err != nil {
+		return err
+	}
+	defer end()
+	defer func() { err = errors.Join(err, s.Leases.Abandon(ctx, at)) }()
+	notices := s.Store.Listen(at.PageID)
+	defer notices.Close()
+
+	stream := &documentStream{Streams: s, visit: visit.Pinned(at), send: send, pushed: at.Content.Version, wasRevoked: at.Content.Revoked}
+	return s.repeat(ctx, notices, func(beat bool) (bool, error) {
+		notices.Take()
+		return stream.step(ctx, beat)
+	})
+}
+
+// While returns once check fails, ctx ends or the host stops. It checks again after each of the topic's notices.
+func (s *Streams) While(ctx context.Context, topic string, check func(*store.Tx) error) error {
+	notices := s.Store.Listen(topic)
+	defer notices.Close()
+	return s.repeat(ctx, notices, func(bool) (bool, error) {
+		notices.Take()
+		return false, s.Store.Read(ctx, check)
+	})
+}
+
+// repeat calls step at once, at each heartbeat and after each notice, until it is done.
+func (s *Streams) repeat(ctx context.Context, notices *store.Listener, step func(beat bool) (done bool, err error)) error {
+	heartbeat := time.NewTicker(s.Heartbeat)
+	defer heartbeat.Stop()
+	for beat := true; ; {
+		if done, err := step(beat); done || err != nil {
+			return err
+		}
+		select {
+		case <-heartbeat.C:
+			beat = true
+		case <-notices.Ready:
+			beat = false
+		case <-ctx.Done():
+			return nil
+		case <-s.Stopping:
+			return nil
+		}
+	}
+}
+
+func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err error) {
+	var status lease.Status
+	var commits []Committed
+	var proposals []string
+	var retired *Retired
+	if err := d.Store.Read(ctx, func(tx *store.Tx) error {
+		at, err := d.visit.Enter(tx, application.Closed, access.Observe)
+		if err != nil {
+			retired = new(d.retirement(tx))
+			return nil //nolint:nilerr // The refusal is this stream's last event.
+		}
+		if at.Content.Revoked && !d.wasRevoked {
+			retired = &Retired{Reason: "package_revoked", Draft: "retain"}
+			return nil
+		}
+		status, commits = at.Status(tx), d.commits(tx, at)
+		if at.Can(access.ReadPrivate) {
+			proposals = history.OpenProposalIDs(tx, at.PageID)
+		}
+		return nil
+	}); err != nil {
+		return true, err
+	}
+	if retired != nil {
+		return true, d.send("session_retired", retired)
+	}
+	if beat && status.CanWrite {
+		// A refusal, such as a closed application's, lets the lease run out and the editor keep its draft.
+		if renewed, err := d.Leases.Renew(ctx, d.visit, *status.Generation); err == nil {
+			status = renewed
+		} else if problem.Of(err) == nil {
+			return true, err
+		}
+	}
+	if !slices.Equal(proposals, d.proposals) {
+		d.proposals = proposals
+		if err := d.send("proposals", map[string]int{"open": len(proposals)}); err != nil {
+			return true, err
+		}
+	}
+	return false, d.report(status, commits, beat)
+}
+
+func (d *documentStream) report(status lease.Status, commits []Committed, beat bool) error {
+	custody := status
+	custody.ExpiresAt = nil
+	if beat || !reflect.DeepEqual(custody, d.last) {
+		d.last = custody
+		if err := d.send("lease", status); err != nil {
+			return err
+		}
+	}
+	for _, commit := range commits {
+		if err := d.send("workbook.committed", commit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *documentStream) retirement(tx *store.Tx) Retired {
+	standing, err := access.Decide(tx, d.visit.Caller, d.visit.Page, access.Reach)
+	switch {
+	case errors.Is(err, access.ErrNoPage):
+		return Retired{Reason: "authority_changed", Draft: "purge"}
+	case err == nil && !standing.Can(access.Edit):
+		return Retired{Reason: "write_revoked", Draft: "retain"}
+	}
+	return Retired{Reason: "authority_changed", Draft: "retain"}
+}
+
+// commits lists the versions since the last call, for those who may read them.
+func (d *documentStream) commits(tx *store.Tx, at lease.Visitor) (commits []Committed) {
+	head := at.Content.Version
+	if head == d.pushed || !at.Can(access.ReadPrivate) {
+		return nil
+	}
+	for _, r := range (history.Span{PageID: at.PageID, First: max(d.pushed, head-maxPushes) + 1, Last: head, Limit: maxPushes}).Oldest(tx) {
+		commit := Committed{PageID: at.PageID, Rev: r.Version, Generation: r.Epoch, Kind: "snapshot"}
+		if r.Kind == history.Edit {
+			commit.Kind = "cells"
+		}
+		for _, region := range r.Effects.Written {
+			if box := region.Box; box != nil {
+				commit.Cells += (int64(box[2]) - int64(box[0]) + 1) * (int64(box[3]) - int64(box[1]) + 1)
+			}
+		}
+		commits, d.pushed = append(commits, commit), r.Version
+	}
+	return commits
+}

@@ -1,0 +1,160 @@
+package backup_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
+	"github.com/crafthost/crafthost/host/server/hosttest"
+	"github.com/crafthost/crafthost/host/store/clock"
+	"github.com/crafthost/crafthost/host/store/datadir"
+)
+
+func stored(t *testing.T, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(hosttest.Path("testdata/formats/" + name))
+	pkgtest.Expect(t, err)
+	return content
+}
+
+// answers is what the stored host's first build said about it.
+type answers struct {
+	AskedAt clock.Time `json:"asked_at"`
+	Tokens  map[string]string
+	Answers []struct {
+		As, Request  string
+		Body, Answer any
+	}
+}
+
+func oldAnswers(t *testing.T) (old answers) {
+	pkgtest.Expect(t, json.Unmarshal(stored(t, "answers.json"), &old))
+	return old
+}
+
+// backThen prepares a host whose calendar stands where it did for those answers, so that nothing has expired.
+func backThen(t *testing.T, db database) *hosttest.Host {
+	h := prepare(t, db)
+	h.Clock.StepWall(oldAnswers(t).AskedAt.Sub(h.Clock.Wall()))
+	return h
+}
+
+func oldFolder(t *testing.T) *hosttest.Host {
+	h := backThen(t, sqlite)
+	pkgtest.Expect(t, os.CopyFS(string(h.Config.Data), os.DirFS(hosttest.Path("testdata/formats/schema-4"))))
+	return h
+}
+
+func TestADataFolderOfSchema4Opens(t *testing.T) {
+	t.Parallel()
+	h := oldFolder(t)
+	runRestored(t, h)
+	expectOldAnswers(t, h)
+}
+
+func TestAFolderOfSchema4IsBackedUpOnlyWithItsKeyAndPackages(t *testing.T) {
+	t.Parallel()
+	old := oldFolder(t)
+	_, err := take(t, old)
+	pkgtest.Expect(t, err, "no server of this release has started")
+	if after, _ := os.ReadFile(old.Config.Data.Path(datadir.Database)); !bytes.Equal(after, stored(t, "schema-4/crafthost.db")) {
+		t.Error("the refused backup changed the database")
+	}
+	runRestored(t, old)
+	expectOldHost(t, mustTake(t, old), sqlite)
+}
+
+func TestABackupOfFormat1Restores(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, db database) {
+		expectOldHost(t, stored(t, "format-1.backup"), db)
+		expectOldHost(t, stored(t, "format-1-schema-5.backup"), db)
+	})
+}
+
+func expectOldHost(t *testing.T, file []byte, db database) {
+	h := backThen(t, db)
+	_, err := restore(t, file, h)
+	pkgtest.Expect(t, err)
+	runRestored(t, h)
+	h.Owner.Do("POST /hold/resume", J{}).Want(200)
+	expectOldAnswers(t, h, "epoch")
+}
+
+// expectOldAnswers asks all that the host's first build was asked. An answer may have gained members since.
+func expectOldAnswers(t *testing.T, h *hosttest.Host, except ...string) {
+	old := oldAnswers(t)
+	as := func(name string) *Person { return h.Stranger().With("Authorization", "Bearer "+old.Tokens[name]) }
+	for _, asked := range old.Answers {
+		caller := as(asked.As)
+		if hosttest.RouteOf(asked.Request).Admitted {
+			caller = admit(caller, strings.Split(asked.Request, "/")[2])
+		}
+		var got any
+		pkgtest.Expect(t, json.Unmarshal(caller.Do(asked.Request, asked.Body).Want(200).Body, &got))
+		// The journal has grown at its newer end.
+		if entries, isList := got.([]any); isList && asked.Request == "GET /audit" {
+			got = slices.DeleteFunc(entries, func(entry any) bool { return strings.HasPrefix(entry.(J)["action"].(string), "host.") })
+		}
+		if lost := lacking(got, asked.Answer, except); lost != "" {
+			t.Errorf("%s: %s", asked.Request, lost)
+		}
+	}
+	as("away").Do("GET /pages", nil).Want(403, "suspended")
+	as("reports").Do("DELETE /pages/hall", nil).Want(403, "scope")
+	h.Stranger().Do("POST /auth/sign-in", J{"email": "admin@example.com", "password": "a password of this folder"}).Want(200)
+	as("writer").Do("POST /pages/hall/craft/edits", J{"commands": []J{{"kind": "toggle"}}}).Want(200).Has("unchanged", nil)
+	h.Owner.Do("POST /packages/verify", nil).Has("ok", true, "packages", 1)
+	h.Owner.Do("POST /audit/verify", nil).Has("ok", true)
+}
+
+// lacking names the first part of want that got does not have.
+func lacking(got, want any, except []string) string {
+	switch want := want.(type) {
+	case J:
+		object, _ := got.(J)
+		for name, member := range want {
+			if lost := lacking(object[name], member, except); lost != "" && !slices.Contains(except, name) {
+				return "." + name + lost
+			}
+		}
+		return ""
+	case []any:
+		if list, _ := got.([]any); len(list) == len(want) {
+			for i := range want {
+				if lost := lacking(list[i], want[i], except); lost != "" {
+					return fmt.Sprintf(".%d%s", i, lost)
+				}
+			}
+			return ""
+		}
+	}
+	if reflect.DeepEqual(got, want) {
+		return ""
+	}
+	return fmt.Sprintf(" is %.300s, want %.300s", fmt.Sprint(got), fmt.Sprint(want))
+}
+
+func TestNativeDocumentsOfVersion1Open(t *testing.T) {
+	t.Parallel()
+	for _, application := range []string{"word", "sheet"} {
+		t.Run(application, func(t *testing.T) {
+			t.Parallel()
+			h, native := hosttest.Start(t, hosttest.Build(t, "packages/"+application)), stored(t, application+"-1.json")
+			h.Owner.Do("POST /documents?slug=doc&applicationId="+application, nil).Want(201)
+			h.Owner.Do("POST /pages/doc/craft/blobs", stored(t, "word-1.blob")).Want(201)
+			h.Owner.Do("POST /pages/doc/craft/replace?fileName=old.json", native).Want(200)
+			var got, want any
+			pkgtest.Expect(t, json.Unmarshal(native, &want))
+			pkgtest.Expect(t, json.Unmarshal([]byte(h.Owner.Do("GET /pages/doc/craft/export?fileName=new.json", nil).Content()), &got))
+			if lost := lacking(got, want, []string{"version"}); lost != "" {
+				t.Error(lost)
+			}
+		})
+	}
+}

@@ -1,0 +1,84 @@
+package backup
+
+import (
+	"bufio"
+	"context"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/store"
+)
+
+const (
+	// firstSchema is the first whose database holds the packages and the master key.
+	firstSchema = 5
+	window      = 8 << 20
+)
+
+// Write streams a backup. It refuses before it writes anything, and after a failure what it has written lacks its closing hash.
+func Write(ctx context.Context, out io.Writer, dump store.Dump) (Header, error) {
+	header := Header{Schema: dump.Schema, CreatedAt: dump.Now()}
+	if err := requireWhole(dump); err != nil {
+		return header, err
+	}
+	return header, seal(out, header, func(body io.Writer) error {
+		// Most of a host's bytes are compressed already.
+		compressed, err := zstd.NewWriter(body, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window), zstd.WithEncoderCRC(false))
+		if err != nil {
+			return err
+		}
+		// After a failure this waits for the block in hand, so that nothing is written once Write has returned.
+		defer compressed.Reset(nil)
+		rows := bufio.NewWriterSize(compressed, bufferSize)
+		for _, table := range dump.Tables {
+			if err := writeTable(ctx, rows, dump, table); err != nil {
+				return err
+			}
+		}
+		if err := rows.Flush(); err != nil {
+			return err
+		}
+		return compressed.Close()
+	})
+}
+
+// requireWhole refuses a database that would not be a whole host without its data folder.
+func requireWhole(dump store.Dump) error {
+	if dump.Schema < firstSchema || !dump.Query(`SELECT 1 FROM secrets WHERE name = 'master-key'`).Exists() || !dump.Query(`SELECT 1 FROM workspaces`).Exists() {
+		return problem.Conflict("not_started", "no server of this release has started on this database, so it lacks the host's keys and packages; "+
+			"start one first or, to keep an older release's state, stop its server and copy the data folder")
+	}
+	var id, pin string
+	if dump.Query(`SELECT application_id, pin FROM packages WHERE pin NOT IN (SELECT pin FROM package_archives)`).First(&id, &pin) {
+		return problem.Conflict("package_missing", "the database lacks the package %s with the pin %.12s, so a backup could not bring back its documents; "+
+			"install it again, or remove it", id, pin)
+	}
+	return nil
+}
+
+// heading is the row that opens a table: its name, and then its columns'.
+func heading(table store.Table) []any {
+	row := []any{table.Name}
+	for _, column := range table.Columns {
+		row = append(row, column)
+	}
+	return row
+}
+
+func writeTable(ctx context.Context, out *bufio.Writer, dump store.Dump, table store.Table) error {
+	err := writeRow(out, heading(table))
+	if err == nil {
+		err = dump.Each(table, func(row []any) error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return writeRow(out, row)
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return writeRow(out, nil)
+}
