@@ -74,7 +74,7 @@ func (h *host) moveDocuments(ctx context.Context, m *craftpkg.Manifest) error {
 		return nil
 	})
 	for _, d := range documents {
-		if _, err := h.Documents.Upgrade(ctx, lease.Visit{Caller: h.owner, Page: d.Slug}, "", false); err != nil {
+		if _, err := h.Documents.Upgrade(ctx, lease.Ref{Caller: h.owner, Page: d.Slug}, "", false); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("the document %s stays on an earlier build: %w", d.Slug, err))
 		}
 	}

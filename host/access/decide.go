@@ -51,8 +51,8 @@ var rightsOfLevel = map[Level]Right{
 	LevelWrite:   editorRights,
 }
 
-// Standing is what one person may do with one page.
-type Standing struct {
+// Decision is what one person may do with one page.
+type Decision struct {
 	Person
 	// The page's owner is either a person or a crew.
 	PageID, Slug, OwnerID, OwnerCrewID string
@@ -79,7 +79,7 @@ const (
 )
 
 // Decide says whether the caller has a right on a page, named by slug or as @id.
-func Decide(tx *store.Tx, caller Caller, page string, right Right) (Standing, error) {
+func Decide(tx *store.Tx, caller Caller, page string, right Right) (Decision, error) {
 	if id, byID := strings.CutPrefix(page, "@"); byID {
 		return decide(tx, caller, right, pageByID, id)
 	}
@@ -87,19 +87,19 @@ func Decide(tx *store.Tx, caller Caller, page string, right Right) (Standing, er
 }
 
 // DecideDeleted says whether the caller may recover the latest deleted page of that slug or @id.
-func DecideDeleted(tx *store.Tx, caller Caller, page string) (Standing, error) {
-	standing, err := decide(tx, caller, Reach, selectPage+
+func DecideDeleted(tx *store.Tx, caller Caller, page string) (Decision, error) {
+	decision, err := decide(tx, caller, Reach, selectPage+
 		`WHERE workspace_id = $1 AND $2 IN (slug, '@' || id) AND deleted_at <> 0 ORDER BY deleted_at DESC`, page)
 	if err != nil {
-		return Standing{}, err
+		return Decision{}, err
 	}
-	if !standing.Can(Oversee) {
-		return Standing{}, ErrNoPage
+	if !decision.Can(Oversee) {
+		return Decision{}, ErrNoPage
 	}
-	return standing, standing.Require(Manage)
+	return decision, decision.Require(Manage)
 }
 
-func decide(tx *store.Tx, caller Caller, right Right, findPage, page string) (Standing, error) {
+func decide(tx *store.Tx, caller Caller, right Right, findPage, page string) (Decision, error) {
 	if caller.host {
 		host := Person{Account: Account{UserID: audit.System, scopes: allScopes}, WorkspaceID: caller.workspace, Role: Admin}
 		return host.decide(tx, right, findPage, page)
@@ -109,19 +109,19 @@ func decide(tx *store.Tx, caller Caller, right Right, findPage, page string) (St
 		err = ErrNoPage
 	}
 	if err != nil {
-		return Standing{}, err
+		return Decision{}, err
 	}
-	standing, err := person.decide(tx, right, findPage, page)
+	decision, err := person.decide(tx, right, findPage, page)
 	if err == nil && person.Task != nil {
-		return standing.lend(right)
+		return decision.lend(right)
 	}
-	return standing, err
+	return decision, err
 }
 
-func (p Person) decide(tx *store.Tx, right Right, findPage, page string) (Standing, error) {
-	s := Standing{Person: p}
+func (p Person) decide(tx *store.Tx, right Right, findPage, page string) (Decision, error) {
+	s := Decision{Person: p}
 	if !tx.Query(findPage, p.WorkspaceID, page).First(&s.PageID, &s.Slug, &s.OwnerID, &s.OwnerCrewID, &s.HasPanels, &s.ReservedFor) {
-		return Standing{}, ErrNoPage
+		return Decision{}, ErrNoPage
 	}
 	if s.HasPanels {
 		return s.onPanels(tx, right)
@@ -135,13 +135,13 @@ func (p Person) decide(tx *store.Tx, right Right, findPage, page string) (Standi
 		s.rights |= readerRights | ReadPrivate | Oversee | Manage
 	}
 	if !s.Can(Reach) {
-		return Standing{}, ErrNoPage
+		return Decision{}, ErrNoPage
 	}
 	return s, s.Require(right)
 }
 
 // granted returns the rights that grants give the person, and the version and time at which they became an editor.
-func (s Standing) granted(tx *store.Tx) (rights Right, historyFrom int64, since clock.Time) {
+func (s Decision) granted(tx *store.Tx) (rights Right, historyFrom int64, since clock.Time) {
 	var level Level
 	var issued, joined int64
 	var issuedAt, joinedAt clock.Time
@@ -177,11 +177,11 @@ func (p Person) ReachArguments(more ...any) []any {
 }
 
 // OwnerOf returns the person's standing on a page that they are about to create.
-func (p Person) OwnerOf(pageID, slug, reservedFor string) (Standing, error) {
-	return Standing{Person: p, PageID: pageID, Slug: slug, OwnerID: p.UserID, ReservedFor: reservedFor}.asOwner(Edit)
+func (p Person) OwnerOf(pageID, slug, reservedFor string) (Decision, error) {
+	return Decision{Person: p, PageID: pageID, Slug: slug, OwnerID: p.UserID, ReservedFor: reservedFor}.asOwner(Edit)
 }
 
-func (s Standing) asOwner(right Right) (Standing, error) {
+func (s Decision) asOwner(right Right) (Decision, error) {
 	s.rights = readerRights | ReadPrivate | ReadOriginal | Oversee
 	if s.Role.atLeast(Member) {
 		s.rights |= writeRights
@@ -190,10 +190,10 @@ func (s Standing) asOwner(right Right) (Standing, error) {
 }
 
 // Can reports whether the person, with this credential, has the right.
-func (s Standing) Can(right Right) bool { return s.rights&right != 0 && s.Require(right) == nil }
+func (s Decision) Can(right Right) bool { return s.rights&right != 0 && s.Require(right) == nil }
 
 // Require refuses unless the person, with this credential, has the right.
-func (s Standing) Require(right Right) error {
+func (s Decision) Require(right Right) error {
 	if s.rights&right == 0 {
 		return problem.Forbidden("%s", refusals[right])
 	}
@@ -204,7 +204,7 @@ func (s Standing) Require(right Right) error {
 }
 
 // Record journals what the person did with the page.
-func (s Standing) Record(tx *store.Tx, action string, detail audit.Detail) {
+func (s Decision) Record(tx *store.Tx, action string, detail audit.Detail) {
 	if s.Task != nil {
 		byAgent := audit.Detail{"agent_id": s.Task.AgentID, "run_id": s.Task.ID}
 		maps.Copy(byAgent, detail)

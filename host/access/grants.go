@@ -70,7 +70,7 @@ func findGrants(tx *store.Tx, condition string, args ...any) []Grant {
 	})
 }
 
-func (s Standing) grants(tx *store.Tx, changed int) Grants {
+func (s Decision) grants(tx *store.Tx, changed int) Grants {
 	return Grants{Page: s.Slug, Grants: findGrants(tx, `g.page_id = $1`, s.PageID), Changed: changed}
 }
 
@@ -134,7 +134,7 @@ func (p Person) removeGrantsTo(tx *store.Tx, subjectID string) {
 	p.removeGrants(tx, `g.subject_id = $1 AND p.workspace_id = $2`, subjectID, p.WorkspaceID)
 }
 
-func resolveGrant(tx *store.Tx, caller Caller, page string, request GrantRequest) (Standing, Grant, error) {
+func resolveGrant(tx *store.Tx, caller Caller, page string, request GrantRequest) (Decision, Grant, error) {
 	s, err := Decide(tx, caller, page, Manage)
 	if err != nil {
 		return s, Grant{}, err
@@ -194,7 +194,7 @@ func (g Grant) detail() audit.Detail {
 }
 
 // HasEditors reports whether the page has a live write grant.
-func (s Standing) HasEditors(tx *store.Tx) bool {
+func (s Decision) HasEditors(tx *store.Tx) bool {
 	return tx.Query(`SELECT 1 FROM grants WHERE page_id = $1 AND level = 'write' AND retired_at = 0`, s.PageID).Exists()
 }
 

@@ -34,7 +34,7 @@ func (p Person) CrewSet(tx *store.Tx) CrewSet {
 }
 
 // Sees reports whether the person may see the panels of a crew. To anyone else they are sealed.
-func (s Standing) Sees(crewID string) bool { return s.crews.Includes(crewID) }
+func (s Decision) Sees(crewID string) bool { return s.crews.Includes(crewID) }
 
 // Conditions on a page p and the user $1.
 const (
@@ -43,7 +43,7 @@ const (
 )
 
 // onPanels is the part of Decide for a page of panels.
-func (s Standing) onPanels(tx *store.Tx, right Right) (Standing, error) {
+func (s Decision) onPanels(tx *store.Tx, right Right) (Decision, error) {
 	s.crews = s.CrewSet(tx)
 	switch {
 	case s.OwnerID == s.UserID || s.crews.admin:
@@ -61,13 +61,13 @@ func (s Standing) onPanels(tx *store.Tx, right Right) (Standing, error) {
 		s.rights &^= writeRights
 	}
 	if !s.Can(Reach) {
-		return Standing{}, ErrNoPage
+		return Decision{}, ErrNoPage
 	}
 	return s, s.Require(right)
 }
 
 // WithPanels returns the standing that someone has on their own page once it holds panels.
-func (s Standing) WithPanels(tx *store.Tx) (Standing, error) {
+func (s Decision) WithPanels(tx *store.Tx) (Decision, error) {
 	s.HasPanels = true
 	return s.onPanels(tx, Edit)
 }
@@ -81,14 +81,14 @@ func (p Person) FindAgent(tx *store.Tx, agent string) (string, error) {
 }
 
 // MayAct refuses a VIEWER, and a credential that only reads.
-func (s Standing) MayAct() error {
+func (s Decision) MayAct() error {
 	_, err := s.enter(s.WorkspaceID, Create)
 	return err
 }
 
 // MayProduce refuses unless a produce grant covers the panel. Where the page leaves
 // a panel's producer to its managers, as it does a script, they need no grant.
-func (s Standing) MayProduce(tx *store.Tx, panel string, leftToManagers bool) error {
+func (s Decision) MayProduce(tx *store.Tx, panel string, leftToManagers bool) error {
 	if err := s.MayAct(); err != nil || leftToManagers && s.Can(Manage) {
 		return err
 	}
@@ -101,11 +101,11 @@ func (s Standing) MayProduce(tx *store.Tx, panel string, leftToManagers bool) er
 }
 
 // DecideFor is Decide for what speaks in a person's name while they are away, such as a public link.
-func DecideFor(tx *store.Tx, userID, pageID string, right Right) (Standing, error) {
+func DecideFor(tx *store.Tx, userID, pageID string, right Right) (Decision, error) {
 	person := Person{Account: Account{UserID: userID, scopes: allScopes}}
 	if !tx.Query(`SELECT m.workspace_id, m.role FROM members m JOIN pages p ON p.workspace_id = m.workspace_id
 		WHERE m.user_id = $1 AND p.id = $2 AND NOT m.suspended`, userID, pageID).First(&person.WorkspaceID, &person.Role) {
-		return Standing{}, ErrNoPage
+		return Decision{}, ErrNoPage
 	}
 	return person.decide(tx, right, pageByID, pageID)
 }
@@ -140,7 +140,7 @@ func (p Person) bequeathPanels(tx *store.Tx, leaverID string) {
 			continue
 		}
 		tx.Exec(`UPDATE pages SET owner_user_id = NULL, owner_crew_id = $2, revision = revision + 1 WHERE id = $1`, pageID, crewID)
-		Standing{Person: p, PageID: pageID}.Record(tx, "page.transferred", audit.Detail{"from": leaverID, "to": crewID})
+		Decision{Person: p, PageID: pageID}.Record(tx, "page.transferred", audit.Detail{"from": leaverID, "to": crewID})
 		inbox.Post{
 			WorkspaceID: p.WorkspaceID, PageID: pageID, Kind: "pages.transferred", ActorID: p.UserID,
 			Message: "The page's owner left, so it now belongs to the crew " + slug + ".",
@@ -183,4 +183,4 @@ func (d *Door) MayReport(source audit.Source) bool {
 }
 
 // MayWithdraw refuses a credential that only reads. Whatever their role, people may take back what they gave out.
-func (s Standing) MayWithdraw() error { return s.scopes.require(ScopeWrite) }
+func (s Decision) MayWithdraw() error { return s.scopes.require(ScopeWrite) }

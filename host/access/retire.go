@@ -29,7 +29,7 @@ func personChanged(tx *store.Tx, workspaceID, userID string) {
 }
 
 // PageChanged follows a change of the page's owner, or its deletion. The standing is the one from before.
-func PageChanged(tx *store.Tx, before Standing) {
+func PageChanged(tx *store.Tx, before Decision) {
 	retireSessions(tx, `page_id = $1`, before.PageID)
 	for _, issuerID := range store.Column[string](tx.Query(`SELECT granted_by FROM grants WHERE page_id = $1
 		UNION SELECT w.created_by FROM panel_webhooks w JOIN panels n ON n.id = w.panel_id WHERE n.page_id = $1`, before.PageID)) {

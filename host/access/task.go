@@ -47,9 +47,9 @@ func (a *Account) bindTask(tx *store.Tx, caller Caller) error {
 }
 
 // lend narrows a person's standing to what their agent gets.
-func (s Standing) lend(right Right) (Standing, error) {
+func (s Decision) lend(right Right) (Decision, error) {
 	if s.PageID != s.Task.PageID {
-		return Standing{}, ErrNoPage
+		return Decision{}, ErrNoPage
 	}
 	s.rights &= taskRights
 	s.HistoryFrom = max(s.HistoryFrom, s.Task.Base)

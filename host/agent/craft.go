@@ -67,7 +67,7 @@ func craftTools(manifest *craftpkg.Manifest) []tool {
 			object(schema{"query?": anyOf(manifest.Queries), "version?": decimal("The latest when left out."), "offset?": integer("Where the next part starts.")}), true, read),
 		newTool("craft_acquire", "Take the document's lease for 15 seconds, to apply changes. It is refused while a person is editing.", object(nil), false, acquire),
 		newTool("craft_renew", "Keep the lease for 15 seconds more. craft_apply does so too.", object(schema{"generation": generation}), false,
-			func(r *run, in held) (any, error) { return r.Leases.Renew(r, r.visit, lease.Number(in.Generation)) }),
+			func(r *run, in held) (any, error) { return r.Leases.Renew(r, r.ref, lease.Number(in.Generation)) }),
 		newTool("craft_apply", "Apply commands as one new version, under your lease. Only its receipt means that they are saved.", changeWith(anyOf(manifest.Commands), schema{
 			"generation": generation,
 			"read_set?": listOf(object(schema{"address": text("Such as Sheet1!A1:A9, or a block's id."), "version": decimal("When you read it.")}), maxReads,
@@ -76,17 +76,17 @@ func craftTools(manifest *craftpkg.Manifest) []tool {
 		newTool("craft_propose", "Offer commands for a person to accept or reject. It needs no lease, and does not change the document.",
 			changeWith(typed("object", "One of craft_apply's commands."), schema{"summary?": text("A sentence for the person who will decide.")}), false, propose),
 		newTool("craft_release", "Give the lease up, so that people can edit.", object(schema{"generation": generation}), false,
-			func(r *run, in held) (any, error) { return r.Leases.Release(r, r.visit, lease.Number(in.Generation)) }),
+			func(r *run, in held) (any, error) { return r.Leases.Release(r, r.ref, lease.Number(in.Generation)) }),
 	}
 }
 
 // acquire also gives the version, which can no longer move.
 func acquire(r *run, _ struct{}) (any, error) {
-	status, err := r.Leases.Acquire(r, r.visit)
+	status, err := r.Leases.Acquire(r, r.ref)
 	if err != nil {
 		return nil, err
 	}
-	now, err := r.Documents.Status(r, r.visit)
+	now, err := r.Documents.Status(r, r.ref)
 	return struct {
 		lease.Status
 		Version lease.Number `json:"version"`
@@ -97,7 +97,7 @@ func apply(r *run, in applying) (any, error) {
 	if in.Generation == 0 || in.BaseVersion == 0 || len(in.ReadSet) > maxReads {
 		return nil, problem.BadRequest("generation and base_version are required, and read_set holds at most %d", maxReads)
 	}
-	request := document.Request{Visit: r.visit, Claim: lease.Claim{Generation: lease.Number(in.Generation)}, Base: int64(in.BaseVersion), Attempt: in.RequestID}
+	request := document.Request{Ref: r.ref, Claim: lease.Claim{Generation: lease.Number(in.Generation)}, Base: int64(in.BaseVersion), Attempt: in.RequestID}
 	if in.ReadSet != nil {
 		request.ReadSet = []document.Read{}
 	}
@@ -106,7 +106,7 @@ func apply(r *run, in applying) (any, error) {
 	}
 	return r.once(in.RequestID, in, func() (any, error) {
 		// Applying renews the lease. The write path gives any refusal, after it has looked for a repeat.
-		_, _ = r.Leases.Renew(r, r.visit, request.Claim.Generation)
+		_, _ = r.Leases.Renew(r, r.ref, request.Claim.Generation)
 		return r.edit(request, in.Commands)
 	})
 }
@@ -126,6 +126,6 @@ func propose(r *run, in proposing) (any, error) {
 		return nil, problem.BadRequest("base_version is required, and summary is text of at most %d bytes", maxSummary)
 	}
 	return r.once(in.RequestID, in, func() (any, error) {
-		return r.Documents.Propose(r, r.visit, document.Offer{RequestID: in.RequestID, Summary: in.Summary, Base: int64(in.BaseVersion), Commands: in.Commands})
+		return r.Documents.Propose(r, r.ref, document.Offer{RequestID: in.RequestID, Summary: in.Summary, Base: int64(in.BaseVersion), Commands: in.Commands})
 	})
 }

@@ -34,7 +34,7 @@ type run struct {
 	*Service
 	context.Context
 	task     access.Task
-	visit    lease.Visit
+	ref      lease.Ref
 	manifest *craftpkg.Manifest
 }
 
@@ -57,13 +57,13 @@ func (s *Service) Handler(refuse func(http.ResponseWriter, *http.Request, error)
 
 func (s *Service) identify(ctx context.Context, header http.Header) (r *run, content page.Content, err error) {
 	_, secret, _ := strings.Cut(header.Get("Authorization"), " ")
-	r = &run{Service: s, Context: ctx, visit: lease.Visit{Caller: access.NewAgentCaller(secret), Admission: secret}}
+	r = &run{Service: s, Context: ctx, ref: lease.Ref{Caller: access.NewAgentCaller(secret), Admission: secret}}
 	var userID string
 	if err = s.Store.Read(ctx, func(tx *store.Tx) error {
-		account, err := access.Identify(tx, r.visit.Caller)
+		account, err := access.Identify(tx, r.ref.Caller)
 		if err == nil {
 			userID = account.UserID
-			r.task, r.visit.Page, content = *account.Task, "@"+account.Task.PageID, page.ContentOf(tx, account.Task.PageID)
+			r.task, r.ref.Page, content = *account.Task, "@"+account.Task.PageID, page.ContentOf(tx, account.Task.PageID)
 		}
 		return err
 	}); err == nil {

@@ -66,7 +66,7 @@ func read(r *run, in reading) (_ any, err error) {
 		}
 		in.Query = result.Query
 	}
-	answer, err := r.Documents.Query(r, r.visit, int64(in.Version), in.Query)
+	answer, err := r.Documents.Query(r, r.ref, int64(in.Version), in.Query)
 	if result.Version = answer.Version; err == nil {
 		result.paged, err = pageOf(answer.Result, in.Offset)
 	}
@@ -82,7 +82,7 @@ func (r *run) brief() (b *briefing, version lease.Number, err error) {
 		}
 	}
 	err = r.Store.Read(r, func(tx *store.Tx) error {
-		at, err := r.visit.Enter(tx, application.Closed, access.ReadPrivate)
+		at, err := r.ref.Enter(tx, application.Closed, access.ReadPrivate)
 		if err == nil {
 			tx.Query(`SELECT instruction, targets FROM tasks WHERE id = $1`, r.task.ID).First(&b.Instruction, store.JSON{Of: &b.Targets})
 			b.WholeDocument, b.Holder, version = len(b.Targets) == 0, at.Status(tx).Holder, lease.Number(at.Content.Version)

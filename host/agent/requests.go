@@ -57,7 +57,7 @@ func cameBeforeEngine(refusal *problem.Problem) bool {
 }
 
 func (r *run) admit(tx *store.Tx, id, fingerprint string) (isNew bool, err error) {
-	if _, err := r.visit.Enter(tx, application.Closed, access.Edit); err != nil {
+	if _, err := r.ref.Enter(tx, application.Closed, access.Edit); err != nil {
 		return false, err
 	}
 	var known string

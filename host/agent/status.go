@@ -42,8 +42,8 @@ type Call struct {
 }
 
 // List returns the caller's latest tasks on a page, newest first, or with an id, that one.
-func List(tx *store.Tx, visit lease.Visit, id string) ([]Status, error) {
-	at, err := visit.Enter(tx, application.Closed, access.Edit)
+func List(tx *store.Tx, ref lease.Ref, id string) ([]Status, error) {
+	at, err := ref.Enter(tx, application.Closed, access.Edit)
 	if err != nil {
 		return nil, err
 	}

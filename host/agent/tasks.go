@@ -94,11 +94,11 @@ type Started struct {
 }
 
 // Start issues a credential that is bound to the caller, the page, the agent and this run.
-func (s *Service) Start(ctx context.Context, visit lease.Visit, consent Consent) (Started, error) {
+func (s *Service) Start(ctx context.Context, ref lease.Ref, consent Consent) (Started, error) {
 	if err := consent.check(); err != nil {
 		return Started{}, err
 	}
-	mandate, base, err := s.Documents.Regions(ctx, visit, consent.Targets)
+	mandate, base, err := s.Documents.Regions(ctx, ref, consent.Targets)
 	if err != nil {
 		return Started{}, err
 	}
@@ -106,7 +106,7 @@ func (s *Service) Start(ctx context.Context, visit lease.Visit, consent Consent)
 		mandate = []abi.Region{{}}
 	}
 	return store.Writing(ctx, s.Store, func(tx *store.Tx) (Started, error) {
-		at, agentID, err := mayStart(tx, visit, consent.Agent)
+		at, agentID, err := mayStart(tx, ref, consent.Agent)
 		if err != nil {
 			return Started{}, err
 		}
@@ -130,8 +130,8 @@ func (s *Service) Start(ctx context.Context, visit lease.Visit, consent Consent)
 	})
 }
 
-func mayStart(tx *store.Tx, visit lease.Visit, agent string) (at lease.Visitor, agentID string, err error) {
-	if at, err = visit.Enter(tx, application.Open, access.Edit); err != nil {
+func mayStart(tx *store.Tx, ref lease.Ref, agent string) (at lease.Handle, agentID string, err error) {
+	if at, err = ref.Enter(tx, application.Open, access.Edit); err != nil {
 		return at, "", err
 	}
 	if !at.AgentsEnabled(tx) {
@@ -144,7 +144,7 @@ func mayStart(tx *store.Tx, visit lease.Visit, agent string) (at lease.Visitor, 
 	return at, agentID, err
 }
 
-func runningTasks(tx *store.Tx, at lease.Visitor) []string {
+func runningTasks(tx *store.Tx, at lease.Handle) []string {
 	return store.Column[string](tx.Query(`SELECT t.id FROM tasks t JOIN sessions s ON s.id = t.id
 		WHERE t.page_id = $1 AND t.user_id = $2 AND NOT s.retired AND s.expires_at > $3`, at.PageID, at.UserID, tx.Now()))
 }
@@ -160,8 +160,8 @@ type Stopped struct {
 }
 
 // Stop ends one of the caller's running tasks on a page, or without an id, all of them. Lease and credential go together.
-func Stop(tx *store.Tx, visit lease.Visit, id string) (Stopped, error) {
-	at, err := visit.Enter(tx, application.Closed, access.Edit)
+func Stop(tx *store.Tx, ref lease.Ref, id string) (Stopped, error) {
+	at, err := ref.Enter(tx, application.Closed, access.Edit)
 	if err != nil {
 		return Stopped{}, err
 	}

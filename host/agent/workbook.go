@@ -77,7 +77,7 @@ func workbookTools(manifest *craftpkg.Manifest) []tool {
 			func(r *run, in struct {
 				MutationID string `json:"mutation_id"`
 			}) (any, error) {
-				outcome, err := r.Documents.Outcome(r, r.visit, in.MutationID)
+				outcome, err := r.Documents.Outcome(r, r.ref, in.MutationID)
 				return schema{"receipt": workbookReceiptOf(outcome.Receipt), "head_rev": int64(outcome.Head), "generation": outcome.Epoch}, err
 			}),
 		newTool("workbook_commits", "List the revisions after one, from this task's start on.",
@@ -89,7 +89,7 @@ func readWorkbook(r *run, in struct {
 	Rev    number `json:"rev"`
 	Offset int    `json:"offset"`
 }) (any, error) {
-	read, err := r.Documents.Read(r, r.visit, int64(in.Rev))
+	read, err := r.Documents.Read(r, r.ref, int64(in.Rev))
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func applyToWorkbook(r *run, wrapped struct {
 	Request workbookRequest `json:"request"`
 }) (any, error) {
 	in := wrapped.Request
-	request := document.Request{Visit: r.visit, Base: int64(in.BaseRev), Epoch: int64(in.Generation), Attempt: in.MutationID}
+	request := document.Request{Ref: r.ref, Base: int64(in.BaseRev), Epoch: int64(in.Generation), Attempt: in.MutationID}
 	if in.BaseRev == 0 || in.ReadSet != nil && (len(in.ReadSet.Cells) > maxReadCells || len(in.ReadSet.Ranges) > maxReadRanges) {
 		return nil, problem.BadRequest("base_rev is required, and read_set holds at most %d cells and %d ranges", maxReadCells, maxReadRanges)
 	}
@@ -141,7 +141,7 @@ func listCommits(r *run, in struct {
 	Since int64 `json:"since"`
 	Limit int64 `json:"limit"`
 }) (any, error) {
-	feed, err := r.Documents.Commits(r, r.visit, in.Since, min(max(cmp.Or(in.Limit, document.UsualCommits), 1), document.MaxCommits))
+	feed, err := r.Documents.Commits(r, r.ref, in.Since, min(max(cmp.Or(in.Limit, document.UsualCommits), 1), document.MaxCommits))
 	commits, room := []schema{}, pageBytes
 	for _, commit := range feed.Commits {
 		entry := schema{"rev": int64(commit.Version), "kind": "snapshot", "actor_label": commit.ActorLabel, "own": commit.Own}

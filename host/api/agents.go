@@ -52,16 +52,16 @@ var (
 
 	StartTask = define("startTask", "POST /pages/{page}/craft/tasks", "Let an agent work on a document for an hour", route.Spec{Status: http.StatusAccepted},
 		func(c *call, in NewTask) (StartedTask, error) {
-			started, err := c.Agents.Start(c, c.visit(in.OnPage), in.Consent)
+			started, err := c.Agents.Start(c, c.ref(in.OnPage), in.Consent)
 			return StartedTask{started, c.origin() + agent.Path, fmt.Sprintf("CRAFTHOST_SERVER=%s CRAFTHOST_TOKEN=%s crafthost mcp", c.origin(), started.Token)}, err
 		})
 
 	ListTasks = define("listTasks", "GET /pages/{page}/craft/tasks", "List your tasks on a document", plain,
-		reading(func(tx *store.Tx, c *call, in OnPage) ([]agent.Status, error) { return agent.List(tx, c.visit(in), "") }))
+		reading(func(tx *store.Tx, c *call, in OnPage) ([]agent.Status, error) { return agent.List(tx, c.ref(in), "") }))
 
 	TaskStatus = define("taskStatus", "GET /pages/{page}/craft/tasks/{id}", "Show what one of your tasks has done", plain,
 		reading(func(tx *store.Tx, c *call, in OnItem) (agent.Status, error) {
-			tasks, err := agent.List(tx, c.visit(in.OnPage), in.ID)
+			tasks, err := agent.List(tx, c.ref(in.OnPage), in.ID)
 			if err != nil {
 				return agent.Status{}, err
 			}
@@ -70,33 +70,33 @@ var (
 
 	StopTasks = define("stopTasks", "POST /pages/{page}/craft/tasks/cancel", "End your tasks on a document, with their lease and credentials", plain,
 		writing(func(tx *store.Tx, c *call, in Stopping) (agent.Stopped, error) {
-			return agent.Stop(tx, c.visit(in.OnPage), in.ID)
+			return agent.Stop(tx, c.ref(in.OnPage), in.ID)
 		}))
 
 	ListProposals = define("listProposals", "GET /pages/{page}/craft/proposals", "List agents' proposals, the open ones first", admitted,
 		func(c *call, in OnPage) (ProposalList, error) {
-			proposals, err := c.Documents.Proposals(c, c.visit(in))
+			proposals, err := c.Documents.Proposals(c, c.ref(in))
 			return ProposalList{proposals}, err
 		})
 
 	GetProposal = define("getProposal", "GET /pages/{page}/craft/proposals/{id}", "Read the native bytes that a proposal offers", admittedReadsWhole,
 		func(c *call, in OnItem) (document.Candidate, error) {
-			return c.Documents.Candidate(c, c.visit(in.OnPage), in.ID)
+			return c.Documents.Candidate(c, c.ref(in.OnPage), in.ID)
 		})
 
 	CompareProposal = define("compareProposal", "GET /pages/{page}/craft/proposals/{id}/diff", "Draw what a proposal changes, as HTML", admittedReadsWhole,
 		func(c *call, in OnItem) (document.View, error) {
-			return c.Documents.Compare(c, c.visit(in.OnPage), in.ID)
+			return c.Documents.Compare(c, c.ref(in.OnPage), in.ID)
 		})
 
 	AcceptProposal = define("acceptProposal", "POST /pages/{page}/craft/proposals/{id}/accept", "Save a proposal as your own version", route.Spec{Admitted: true, Saves: true},
 		func(c *call, in Accepting) (document.Acceptance, error) {
-			return c.Documents.Accept(c, document.Request{Visit: c.visit(in.OnPage), Claim: lease.Claim{Generation: in.Generation}}, in.ID)
+			return c.Documents.Accept(c, document.Request{Ref: c.ref(in.OnPage), Claim: lease.Claim{Generation: in.Generation}}, in.ID)
 		})
 
 	RejectProposal = define("rejectProposal", "POST /pages/{page}/craft/proposals/{id}/reject", "Turn a proposal down", admitted,
 		func(c *call, in OnItem) (history.Proposal, error) {
-			return c.Documents.Reject(c, c.visit(in.OnPage), in.ID)
+			return c.Documents.Reject(c, c.ref(in.OnPage), in.ID)
 		})
 )
 

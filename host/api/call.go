@@ -54,8 +54,8 @@ type OnPage struct {
 	Page string `json:"-" path:"page" jsonschema:"the page's slug, or @ and its id"`
 }
 
-func (c *call) visit(on OnPage) lease.Visit {
-	return lease.Visit{Caller: c.caller, Page: on.Page, Admission: c.admission}
+func (c *call) ref(on OnPage) lease.Ref {
+	return lease.Ref{Caller: c.caller, Page: on.Page, Admission: c.admission}
 }
 
 // requireAdmission has a missing header refused where a wrong one is: once the page is known to be within reach.

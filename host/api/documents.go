@@ -137,7 +137,7 @@ var (
 
 	Upgrade = define("upgrade", "POST /pages/{page}/craft/upgrade", "Move a document to a newer pin, as a new version", plain,
 		func(c *call, in Upgrading) (document.Receipt, error) {
-			return c.Documents.Upgrade(c, c.visit(in.OnPage), in.Pin, in.DryRun)
+			return c.Documents.Upgrade(c, c.ref(in.OnPage), in.Pin, in.DryRun)
 		})
 
 	Compact = define("compact", "POST /pages/{page}/craft/compact", "Delete old versions for good, keeping the head and the shared version", plain,
@@ -145,24 +145,24 @@ var (
 			if (in.BeforeVersion == 0) == (in.BeforeTime == 0) {
 				return document.Compaction{}, problem.BadRequest("give either beforeVersion or beforeTime")
 			}
-			return c.Documents.Compact(c, c.visit(in.OnPage), document.Cutoff{Version: int64(in.BeforeVersion), Time: in.BeforeTime}, in.DryRun)
+			return c.Documents.Compact(c, c.ref(in.OnPage), document.Cutoff{Version: int64(in.BeforeVersion), Time: in.BeforeTime}, in.DryRun)
 		})
 
 	Share = define("share", "PUT /pages/{page}/craft/shared", "Choose the version that readers see", plain,
 		func(c *call, in Sharing) (Stamp, error) {
-			version, err := c.Documents.Share(c, document.Request{Visit: c.visit(in.OnPage)}, int64(in.Version), in.WithConcealed)
+			version, err := c.Documents.Share(c, document.Request{Ref: c.ref(in.OnPage)}, int64(in.Version), in.WithConcealed)
 			return stamp(version, "shared"), err
 		})
 
 	Unshare = define("unshare", "DELETE /pages/{page}/craft/shared", "Leave readers no version to see", plain,
-		func(c *call, in OnPage) (route.None, error) { return route.None{}, c.Documents.Unshare(c, c.visit(in)) })
+		func(c *call, in OnPage) (route.None, error) { return route.None{}, c.Documents.Unshare(c, c.ref(in)) })
 
 	AddBlob = define("addBlob", "POST /pages/{page}/craft/blobs", "Upload a picture or other part for a later edit to refer to",
 		route.Spec{Status: http.StatusCreated, Limit: abi.MaxBlobBytes},
 		func(c *call, in NewBlob) (stored StoredBlob, err error) {
 			content, err := route.ReadAll(in.Body)
 			if err == nil {
-				stored.Hash, err = c.Documents.AddBlob(c, c.visit(in.OnPage), content)
+				stored.Hash, err = c.Documents.AddBlob(c, c.ref(in.OnPage), content)
 			}
 			return stored, err
 		})
@@ -172,38 +172,38 @@ var (
 var (
 	Export = define("export", "GET /pages/{page}/craft/export", "Write a version as a file", readsWhole,
 		func(c *call, in Exporting) (document.File, error) {
-			return c.Documents.Export(c, c.visit(in.OnPage), int64(in.Version), in.FileName, in.Options)
+			return c.Documents.Export(c, c.ref(in.OnPage), int64(in.Version), in.FileName, in.Options)
 		})
 
 	Original = define("original", "GET /pages/{page}/craft/original", "Download the file that the document was made from", readsWhole,
-		func(c *call, in OnPage) (document.File, error) { return c.Documents.Original(c, c.visit(in)) })
+		func(c *call, in OnPage) (document.File, error) { return c.Documents.Original(c, c.ref(in)) })
 
 	GetBlob = define("getBlob", "GET /pages/{page}/craft/blobs/{hash}", "Download a picture or other part", readsWhole,
 		func(c *call, in OnBlob) (document.File, error) {
-			return c.Documents.Blob(c, c.visit(in.OnPage), in.Hash)
+			return c.Documents.Blob(c, c.ref(in.OnPage), in.Hash)
 		})
 
 	History = define("history", "GET /pages/{page}/craft/history", "List the versions, newest first", plain, listHistory)
 
 	View = define("view", "GET /pages/{page}/craft/view", "Draw a version as HTML", readsWhole,
 		func(c *call, in OnVersion) (document.View, error) {
-			return c.Documents.Render(c, c.visit(in.OnPage), int64(in.Version))
+			return c.Documents.Render(c, c.ref(in.OnPage), int64(in.Version))
 		})
 
 	ViewShared = define("viewShared", "GET /pages/{page}/craft/shared", "Draw the shared version as HTML", readsWhole,
-		func(c *call, in OnPage) (document.View, error) { return c.Documents.RenderShared(c, c.visit(in)) })
+		func(c *call, in OnPage) (document.View, error) { return c.Documents.RenderShared(c, c.ref(in)) })
 
 	GetSharedBlob = define("getSharedBlob", "GET /pages/{page}/craft/shared/blobs/{hash}", "Download a picture of the shared version", readsWhole,
 		func(c *call, in OnBlob) (document.File, error) {
-			return c.Documents.SharedBlob(c, c.visit(in.OnPage), in.Hash)
+			return c.Documents.SharedBlob(c, c.ref(in.OnPage), in.Hash)
 		})
 
 	DocumentStatus = define("documentStatus", "GET /pages/{page}/craft/status", "Show a document's version, engine, formats and quota", plain,
-		func(c *call, in OnPage) (document.Status, error) { return c.Documents.Status(c, c.visit(in)) })
+		func(c *call, in OnPage) (document.Status, error) { return c.Documents.Status(c, c.ref(in)) })
 
 	PendingUpgrade = define("pendingUpgrade", "GET /pages/{page}/craft/upgrade", "Show why a document is not yet on this release's package", plain,
 		func(c *call, in OnPage) (document.PendingUpgrade, error) {
-			return c.Documents.PendingUpgrade(c, c.visit(in))
+			return c.Documents.PendingUpgrade(c, c.ref(in))
 		})
 
 	PendingUpgrades = define("pendingUpgrades", "GET /upgrades", "List the documents that you manage and that are not yet on this release's packages", plain,
@@ -213,11 +213,11 @@ var (
 
 	Diff = define("diff", "GET /pages/{page}/craft/diff", "Draw what changed between two versions, as HTML", readsWhole,
 		func(c *call, in Comparison) (document.View, error) {
-			return c.Documents.Diff(c, c.visit(in.OnPage), int64(in.From), int64(in.Version))
+			return c.Documents.Diff(c, c.ref(in.OnPage), int64(in.From), int64(in.Version))
 		})
 
 	VerifyDocument = define("verifyDocument", "POST /pages/{page}/craft/verify", "Replay a document's history and compare every hash", plain,
-		func(c *call, in OnPage) (document.Verification, error) { return c.Documents.Verify(c, c.visit(in)) })
+		func(c *call, in OnPage) (document.Verification, error) { return c.Documents.Verify(c, c.ref(in)) })
 )
 
 func (u Upload) source() (document.Source, error) {
@@ -230,5 +230,5 @@ func listHistory(c *call, in Paging) (document.Versions, error) {
 	if err != nil {
 		return document.Versions{}, err
 	}
-	return c.Documents.History(c, c.visit(in.OnPage), int64(in.Before), limit)
+	return c.Documents.History(c, c.ref(in.OnPage), int64(in.Before), limit)
 }

@@ -94,29 +94,29 @@ var (
 
 	Query = define("query", "POST /pages/{page}/craft/query", "Ask the engine about a part of the document", route.Spec{Limit: abi.MaxQueryBytes, Frequent: true, OnlyReads: true},
 		func(c *call, in Question) (document.Answer, error) {
-			return c.Documents.Query(c, c.visit(in.OnPage), int64(in.Version), in.Query)
+			return c.Documents.Query(c, c.ref(in.OnPage), int64(in.Version), in.Query)
 		})
 
 	ListCommits = define("listCommits", "GET /pages/{page}/craft/commits", "List the commands of the versions after one", plain,
-		func(c *call, in Feed) (document.Commits, error) { return in.read(c, c.visit(in.OnPage)) })
+		func(c *call, in Feed) (document.Commits, error) { return in.read(c, c.ref(in.OnPage)) })
 
 	GetAttempt = define("getAttempt", "GET /pages/{page}/craft/attempts/{attempt}", "Get the receipt of one of your attempts", plain,
 		func(c *call, in OnAttempt) (document.Outcome, error) {
-			return c.Documents.Outcome(c, c.visit(in.OnPage), in.Attempt)
+			return c.Documents.Outcome(c, c.ref(in.OnPage), in.Attempt)
 		})
 
 	OpenSession = define("openSession", "POST /pages/{page}/craft/editor-sessions", "Open or renew a shared editor session", createsOrFinds,
-		func(c *call, in SessionRequest) (EditorSession, error) { return in.open(c, c.visit(in.OnPage)) })
+		func(c *call, in SessionRequest) (EditorSession, error) { return in.open(c, c.ref(in.OnPage)) })
 
 	CloseSession = define("closeSession", "DELETE /pages/{page}/craft/editor-sessions/{session}", "Close one of your shared editor sessions", plain,
-		doing(func(tx *store.Tx, c *call, in OnSession) error { return c.visit(in.OnPage).CloseShared(tx, in.Session) }))
+		doing(func(tx *store.Tx, c *call, in OnSession) error { return c.ref(in.OnPage).CloseShared(tx, in.Session) }))
 )
 
 func (p Precondition) request(c *call, on OnPage) document.Request {
-	return document.Request{Visit: c.visit(on), Base: int64(p.BaseVersion), Epoch: p.Epoch, Attempt: p.AttemptID}
+	return document.Request{Ref: c.ref(on), Base: int64(p.BaseVersion), Epoch: p.Epoch, Attempt: p.AttemptID}
 }
 
-func (f Feed) read(c *call, visit lease.Visit) (document.Commits, error) {
+func (f Feed) read(c *call, ref lease.Ref) (document.Commits, error) {
 	limit, err := limitOf(f.Limit, document.UsualCommits, document.MaxCommits)
 	if err != nil {
 		return document.Commits{}, err
@@ -124,14 +124,14 @@ func (f Feed) read(c *call, visit lease.Visit) (document.Commits, error) {
 	if *f.Since < 0 {
 		return document.Commits{}, problem.BadRequest("since must not be negative")
 	}
-	return c.Documents.Commits(c, visit, *f.Since, limit)
+	return c.Documents.Commits(c, ref, *f.Since, limit)
 }
 
-func (r SessionRequest) open(c *call, visit lease.Visit) (EditorSession, error) {
+func (r SessionRequest) open(c *call, ref lease.Ref) (EditorSession, error) {
 	if r.Protocol != nil && *r.Protocol != bridgeProtocol {
 		return EditorSession{}, problem.BadRequest("protocol must be %d", bridgeProtocol)
 	}
-	session, err := store.Writing(c, c.Store, func(tx *store.Tx) (lease.SharedSession, error) { return visit.OpenShared(tx, r.SessionID) })
+	session, err := store.Writing(c, c.Store, func(tx *store.Tx) (lease.SharedSession, error) { return ref.OpenShared(tx, r.SessionID) })
 	if err != nil {
 		return EditorSession{}, err
 	}
@@ -139,9 +139,9 @@ func (r SessionRequest) open(c *call, visit lease.Visit) (EditorSession, error) 
 		c.status = http.StatusOK
 	}
 	self, err := c.self()
-	content := session.Visitor.Content
+	content := session.Handle.Content
 	answer := EditorSession{
-		SessionID: session.ID, PageID: session.Visitor.PageID, ActorLabel: self.Name,
+		SessionID: session.ID, PageID: session.Handle.PageID, ActorLabel: self.Name,
 		Rev: content.Version, Generation: content.Epoch, Protocol: bridgeProtocol, ExpiresAt: session.ExpiresAt,
 	}
 	answer.BundleDigest, answer.EditorURL = c.Documents.Editor(content.ApplicationID, content.Pin, content.Revoked)

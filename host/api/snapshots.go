@@ -92,11 +92,11 @@ var (
 	Initialize = define("initialize", "POST /pages/{page}/craft/initialize", "Give an empty page its document, and take its lease",
 		route.Spec{Status: http.StatusCreated, Limit: maxSnapshotBody},
 		func(c *call, in Initialization) (document.Initialized, error) {
-			return c.Documents.Initialize(c, c.visit(in.OnPage), in.ApplicationID, in.Bytes)
+			return c.Documents.Initialize(c, c.ref(in.OnPage), in.ApplicationID, in.Bytes)
 		})
 
 	ReadDocument = define("readDocument", "GET /pages/{page}/craft/document", "Read the latest native bytes", admittedReadsWhole,
-		func(c *call, in OnPage) (document.Private, error) { return c.Documents.Read(c, c.visit(in), 0) })
+		func(c *call, in OnPage) (document.Private, error) { return c.Documents.Read(c, c.ref(in), 0) })
 
 	Save           = define("save", "POST /pages/{page}/craft/document/save", "Save the whole document", savesWhole, saving(history.Save))
 	ImportSnapshot = define("importSnapshot", "POST /pages/{page}/craft/document/import", "Save the whole document, recorded as an import", savesWhole, saving(history.Import))
@@ -124,11 +124,11 @@ var (
 
 	ReadVersion = define("readVersion", "GET /pages/{page}/craft/document/versions/{version}", "Read one version's native bytes", admittedReadsWhole,
 		func(c *call, in AtVersion) (document.Private, error) {
-			return c.Documents.Read(c, c.visit(in.OnPage), int64(in.Version))
+			return c.Documents.Read(c, c.ref(in.OnPage), int64(in.Version))
 		})
 
 	Preview = define("preview", "GET /pages/{page}/craft/preview", "Read the shared version's native bytes", readsWhole,
-		func(c *call, in OnPage) (document.Native, error) { return c.Documents.Preview(c, c.visit(in)) })
+		func(c *call, in OnPage) (document.Native, error) { return c.Documents.Preview(c, c.ref(in)) })
 )
 
 func stamp(version lease.Number, phase string) Stamp {
@@ -136,7 +136,7 @@ func stamp(version lease.Number, phase string) Stamp {
 }
 
 func (b Bound) request(c *call, on OnPage) document.Request {
-	return document.Request{Visit: c.visit(on), Claim: lease.Claim{Generation: b.Generation}, Base: int64(b.BaseVersion), Binding: &b.Binding}
+	return document.Request{Ref: c.ref(on), Claim: lease.Claim{Generation: b.Generation}, Base: int64(b.BaseVersion), Binding: &b.Binding}
 }
 
 // perform checks an attempt's form, has do carry it out, and repeats it in the receipt.

@@ -78,15 +78,15 @@ var (
 	ShareWorkbook = define("shareWorkbook", "POST /pages/{page}/workbook/editors", "Give a member a write grant on the workbook", plain, writing(shareWorkbook))
 )
 
-func (c *call) workbook(on OnPage) lease.Visit {
-	visit := c.visit(on)
-	visit.Application = workbookApplication
-	return visit
+func (c *call) workbook(on OnPage) lease.Ref {
+	ref := c.ref(on)
+	ref.Application = workbookApplication
+	return ref
 }
 
 // request turns a 0, which would mean "any" to the write path, into a number that no document has.
 func (m Mutation) request(c *call, on OnPage) document.Request {
-	return document.Request{Visit: c.workbook(on), Attempt: m.MutationID, Base: cmp.Or(*m.BaseRev, -1), Epoch: cmp.Or(*m.Generation, -1)}
+	return document.Request{Ref: c.workbook(on), Attempt: m.MutationID, Base: cmp.Or(*m.BaseRev, -1), Epoch: cmp.Or(*m.Generation, -1)}
 }
 
 func importWorkbook(c *call, in WorkbookImport) (WorkbookReceipt, error) {
@@ -121,8 +121,8 @@ func shareWorkbook(tx *store.Tx, c *call, in NewEditor) (SharedWorkbook, error) 
 		return SharedWorkbook{}, err
 	}
 	// A suspended member has no standing, and so no history.
-	standing, _ := access.DecideFor(tx, editor.ID, owner.PageID, access.Reach)
-	shared.PublishedRev = standing.HistoryFrom
+	decision, _ := access.DecideFor(tx, editor.ID, owner.PageID, access.Reach)
+	shared.PublishedRev = decision.HistoryFrom
 	return shared, nil
 }
 

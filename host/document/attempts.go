@@ -49,10 +49,10 @@ type attempt struct {
 }
 
 // attemptOwner gives each task attempt ids of its own, apart from its person's.
-func attemptOwner(at lease.Visitor) string { return cmp.Or(at.TaskID(), at.UserID) }
+func attemptOwner(at lease.Handle) string { return cmp.Or(at.TaskID(), at.UserID) }
 
 // LastReceipt returns that of the latest version that a task wrote, or nil.
-func LastReceipt(tx *store.Tx, at lease.Visitor, taskID string) *Receipt {
+func LastReceipt(tx *store.Tx, at lease.Handle, taskID string) *Receipt {
 	var request Request
 	var version int64
 	if !tx.Query(`SELECT attempt_id, version FROM attempts WHERE page_id = $1 AND actor_id = $2 AND NOT unchanged ORDER BY version DESC`, at.PageID, taskID).
@@ -62,14 +62,14 @@ func LastReceipt(tx *store.Tx, at lease.Visitor, taskID string) *Receipt {
 	return new(request.receiptOf(tx, at, attempt{version: version}))
 }
 
-func findAttempt(tx *store.Tx, at lease.Visitor, id string) (a attempt, found bool) {
+func findAttempt(tx *store.Tx, at lease.Handle, id string) (a attempt, found bool) {
 	found = id != "" && tx.Query(`SELECT fingerprint, version, unchanged, result FROM attempts WHERE page_id = $1 AND actor_id = $2 AND attempt_id = $3`,
 		at.PageID, attemptOwner(at), id).First(&a.fingerprint, &a.version, &a.unchanged, &a.result)
 	return a, found
 }
 
 // findRepeat returns the receipt of this attempt, if it has one.
-func (w *write) findRepeat(tx *store.Tx, at lease.Visitor) (*Receipt, error) {
+func (w *write) findRepeat(tx *store.Tx, at lease.Handle) (*Receipt, error) {
 	known, found := findAttempt(tx, at, w.Attempt)
 	switch {
 	case found && known.fingerprint == w.fingerprint:
@@ -82,7 +82,7 @@ func (w *write) findRepeat(tx *store.Tx, at lease.Visitor) (*Receipt, error) {
 	return nil, nil
 }
 
-func (r *Request) receiptOf(tx *store.Tx, at lease.Visitor, made attempt) Receipt {
+func (r *Request) receiptOf(tx *store.Tx, at lease.Handle, made attempt) Receipt {
 	revision, _ := history.Find(tx, at.PageID, made.version)
 	revision.Version, revision.AttemptID = made.version, r.Attempt
 	if made.unchanged {
@@ -93,7 +93,7 @@ func (r *Request) receiptOf(tx *store.Tx, at lease.Visitor, made attempt) Receip
 	return receipt
 }
 
-func (w *write) recordAttempt(tx *store.Tx, at lease.Visitor, made attempt) {
+func (w *write) recordAttempt(tx *store.Tx, at lease.Handle, made attempt) {
 	if w.Attempt != "" {
 		tx.Exec(`INSERT INTO attempts (page_id, actor_id, attempt_id, fingerprint, version, unchanged, charged, created_at, result)
 			VALUES ($1, $2, $3, $4, $5, $6, NOT $6, $7, $8)`,
@@ -114,9 +114,9 @@ type Outcome struct {
 }
 
 // Outcome returns the receipt of one of the caller's own attempts.
-func (s *Service) Outcome(ctx context.Context, visit lease.Visit, attemptID string) (Outcome, error) {
+func (s *Service) Outcome(ctx context.Context, ref lease.Ref, attemptID string) (Outcome, error) {
 	return store.Reading(ctx, s.store, func(tx *store.Tx) (Outcome, error) {
-		at, err := visit.Enter(tx, application.Closed, access.ReadPrivate)
+		at, err := ref.Enter(tx, application.Closed, access.ReadPrivate)
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -165,12 +165,12 @@ func (s *Service) Reconcile(ctx context.Context, r Request, snapshot Snapshot) (
 	return passed{repeat: receipt}.answer(err)
 }
 
-func (r *Request) isRetired(tx *store.Tx, at lease.Visitor) bool {
+func (r *Request) isRetired(tx *store.Tx, at lease.Handle) bool {
 	return tx.Query(`SELECT 1 FROM retired_attempts WHERE page_id = $1 AND session_id = $2 AND attempt_id = $3`, at.PageID, at.SessionID, r.Attempt).Exists()
 }
 
 // retire is for the live holder alone, since nobody else could still publish the attempt.
-func (r *Request) retire(tx *store.Tx, at lease.Visitor) error {
+func (r *Request) retire(tx *store.Tx, at lease.Handle) error {
 	if r.isRetired(tx, at) {
 		return nil
 	}

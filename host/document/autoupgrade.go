@@ -47,11 +47,11 @@ func (u *PendingUpgrade) due(sinceCheck time.Duration) bool {
 
 func (s *Service) upgradeIfSame(ctx context.Context, u PendingUpgrade) error {
 	u.Failure, u.Notes = "", nil
-	w := s.upgrading(lease.Visit{Caller: access.HostCaller(u.workspaceID), Page: "@" + u.PageID}, u.Pin)
+	w := s.upgrading(lease.Ref{Caller: access.HostCaller(u.workspaceID), Page: "@" + u.PageID}, u.Pin)
 	// A document that is edited meanwhile is in use, and its people must not wait for this.
 	w.Base = u.head
 	migrate := w.prepare
-	w.prepare = func(ctx context.Context, at lease.Visitor) (*draft, error) {
+	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
 		d, err := migrate(ctx, at)
 		if err != nil || d.revision == nil {
 			return d, err
@@ -90,7 +90,7 @@ func mayPass(refusal *problem.Problem) bool {
 	return refusal.Status == http.StatusServiceUnavailable && refusal.Code != "package_damaged"
 }
 
-func (u *PendingUpgrade) requireStillDue(tx *store.Tx, _ lease.Visitor) error {
+func (u *PendingUpgrade) requireStillDue(tx *store.Tx, _ lease.Handle) error {
 	for _, now := range findPending(tx, `d.page_id = $2`, u.PageID) {
 		if now.Pin == u.Pin && !now.inUse {
 			return nil

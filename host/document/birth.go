@@ -18,13 +18,13 @@ type birth struct {
 	// page is made in the same commit. Without it, the write's own page must be empty.
 	page *page.Spec
 	// then runs in the commit, after the first version is written.
-	then func(*store.Tx, lease.Visitor)
+	then func(*store.Tx, lease.Handle)
 }
 
-func (b *birth) enter(tx *store.Tx, visit lease.Visit) (at lease.Visitor, err error) {
+func (b *birth) enter(tx *store.Tx, ref lease.Ref) (at lease.Handle, err error) {
 	if b.page != nil {
-		at.Standing, err = b.page.Plan(tx, visit.Caller)
-	} else if at.Standing, err = access.Decide(tx, visit.Caller, visit.Page, access.Edit); err == nil {
+		at.Decision, err = b.page.Plan(tx, ref.Caller)
+	} else if at.Decision, err = access.Decide(tx, ref.Caller, ref.Page, access.Edit); err == nil {
 		at.Content = page.ContentOf(tx, at.PageID)
 	}
 	if err != nil || at.Content.Version != 0 {
@@ -38,7 +38,7 @@ func (b *birth) enter(tx *store.Tx, visit lease.Visit) (at lease.Visitor, err er
 	return at, err
 }
 
-func (b *birth) checkEmpty(at lease.Visitor) error {
+func (b *birth) checkEmpty(at lease.Handle) error {
 	if at.Content.Version != 0 {
 		return outdated(at.Content.Version, "this page holds a document already")
 	}
@@ -51,13 +51,13 @@ func (b *birth) checkEmpty(at lease.Visitor) error {
 	return nil
 }
 
-func (b *birth) begin(tx *store.Tx, at lease.Visitor) {
+func (b *birth) begin(tx *store.Tx, at lease.Handle) {
 	if b != nil && b.page != nil {
-		b.page.Insert(tx, at.Standing)
+		b.page.Insert(tx, at.Decision)
 	}
 }
 
-func (b *birth) finish(tx *store.Tx, at lease.Visitor) {
+func (b *birth) finish(tx *store.Tx, at lease.Handle) {
 	if b != nil && b.then != nil {
 		at.Content = page.ContentOf(tx, at.PageID)
 		b.then(tx, at)
@@ -70,7 +70,7 @@ func (s *Service) bear(ctx context.Context, r Request, b *birth, source Source) 
 
 // Create makes a page and its document in one commit.
 func (s *Service) Create(ctx context.Context, caller access.Caller, spec page.Spec, applicationID string, source Source) (Receipt, error) {
-	return s.bear(ctx, Request{Visit: lease.Visit{Caller: caller}}, &birth{applicationID: applicationID, page: &spec}, source)
+	return s.bear(ctx, Request{Ref: lease.Ref{Caller: caller}}, &birth{applicationID: applicationID, page: &spec}, source)
 }
 
 // Fill gives an empty page its document.
@@ -88,10 +88,10 @@ type Initialized struct {
 }
 
 // Initialize is Fill for an editor, which gets the lease in the same commit.
-func (s *Service) Initialize(ctx context.Context, visit lease.Visit, applicationID string, native []byte) (Initialized, error) {
+func (s *Service) Initialize(ctx context.Context, ref lease.Ref, applicationID string, native []byte) (Initialized, error) {
 	var result Initialized
-	b := &birth{applicationID: applicationID, then: func(tx *store.Tx, at lease.Visitor) { result.Admission, result.Lease = at.AdmitHolder(tx) }}
-	receipt, err := s.bear(ctx, Request{Visit: visit}, b, Source{Content: native})
+	b := &birth{applicationID: applicationID, then: func(tx *store.Tx, at lease.Handle) { result.Admission, result.Lease = at.AdmitHolder(tx) }}
+	receipt, err := s.bear(ctx, Request{Ref: ref}, b, Source{Content: native})
 	if err != nil {
 		return Initialized{}, err
 	}

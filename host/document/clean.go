@@ -19,7 +19,7 @@ import (
 const cannotClean = "cannot_clean"
 
 // clean takes what is concealed out of a copy, or refuses.
-func (s *Service) clean(ctx context.Context, at lease.Visitor, c *sharedCopy, now abi.Moment) error {
+func (s *Service) clean(ctx context.Context, at lease.Handle, c *sharedCopy, now abi.Moment) error {
 	id := at.Content.ApplicationID
 	own, err := s.applications.Manifest(id, c.pin)
 	if err != nil {

@@ -16,7 +16,7 @@ type outcome struct {
 	Receipt
 	// fresh is set when the draft became a version, and overtaken when it must be worked out again.
 	fresh, overtaken bool
-	at               lease.Visitor
+	at               lease.Handle
 	stamp            store.Stamp
 }
 
@@ -38,7 +38,7 @@ func (w *write) commit(tx *store.Tx, d *draft) (result outcome, err error) {
 		return outcome{overtaken: true}, nil
 	}
 	if w.live {
-		result.at, result.stamp = at.Visitor, tx.OnlyContent()
+		result.at, result.stamp = at.Handle, tx.OnlyContent()
 	}
 	result.Receipt, err = w.record(tx, at, d)
 	result.fresh = !result.Unchanged
@@ -50,8 +50,8 @@ func (w *write) record(tx *store.Tx, at passed, d *draft) (Receipt, error) {
 	if d.revision == nil {
 		at.passage.Commit(tx)
 		made := attempt{version: at.Content.Version, unchanged: true, result: string(d.result)}
-		w.recordAttempt(tx, at.Visitor, made)
-		return w.receiptOf(tx, at.Visitor, made), nil
+		w.recordAttempt(tx, at.Handle, made)
+		return w.receiptOf(tx, at.Handle, made), nil
 	}
 	if w.Leaving {
 		if err := application.RequireUnrevoked(tx, d.revision.Pin); err != nil {
@@ -59,12 +59,12 @@ func (w *write) record(tx *store.Tx, at passed, d *draft) (Receipt, error) {
 		}
 	}
 	if d.alongside != nil {
-		if err := d.alongside(tx, at.Visitor); err != nil {
+		if err := d.alongside(tx, at.Handle); err != nil {
 			return Receipt{}, err
 		}
 	}
-	w.birth.begin(tx, at.Visitor)
-	revision := w.stamp(*d.revision, at.Visitor)
+	w.birth.begin(tx, at.Handle)
+	revision := w.stamp(*d.revision, at.Handle)
 	if err := d.store(tx, at.PageID, revision); err != nil {
 		return Receipt{}, err
 	}
@@ -80,15 +80,15 @@ func (w *write) record(tx *store.Tx, at passed, d *draft) (Receipt, error) {
 		tx.Exec(`DELETE FROM held_upgrades WHERE page_id = $1`, at.PageID)
 	}
 	at.passage.Commit(tx)
-	w.recordAttempt(tx, at.Visitor, attempt{version: revision.Version})
+	w.recordAttempt(tx, at.Handle, attempt{version: revision.Version})
 	at.Record(tx, "document."+string(revision.Kind), audit.Detail{"version": revision.Version, "hash": revision.Hash})
-	w.birth.finish(tx, at.Visitor)
+	w.birth.finish(tx, at.Handle)
 	tx.Announce(at.PageID, "")
-	return newReceipt(at.Visitor, revision), nil
+	return newReceipt(at.Handle, revision), nil
 }
 
 // stamp gives a revision its place in history and its author.
-func (w *write) stamp(r history.Revision, at lease.Visitor) history.Revision {
+func (w *write) stamp(r history.Revision, at lease.Handle) history.Revision {
 	r.Version, r.Epoch = max(at.Content.NextVersion, 1), at.Content.Epoch
 	r.Previous = at.Content.Version
 	if r.Kind == history.Upgrade || r.Version == 1 {

@@ -34,8 +34,8 @@ type Compaction struct {
 var errNothingKept = errors.New("a dry run, or a compaction that gains nothing, is undone")
 
 // Compact deletes the versions before a cutoff, but never the head or the shared version.
-func (s *Service) Compact(ctx context.Context, visit lease.Visit, cutoff Cutoff, dryRun bool) (Compaction, error) {
-	plan, err := store.Reading(ctx, s.store, func(tx *store.Tx) (compactionPlan, error) { return planCompaction(tx, visit, cutoff) })
+func (s *Service) Compact(ctx context.Context, ref lease.Ref, cutoff Cutoff, dryRun bool) (Compaction, error) {
+	plan, err := store.Reading(ctx, s.store, func(tx *store.Tx) (compactionPlan, error) { return planCompaction(tx, ref, cutoff) })
 	if err != nil {
 		return Compaction{}, err
 	}
@@ -45,7 +45,7 @@ func (s *Service) Compact(ctx context.Context, visit lease.Visit, cutoff Cutoff,
 		return Compaction{}, application.Explain(err)
 	}
 	err = s.store.Write(ctx, func(tx *store.Tx) error {
-		now, err := planCompaction(tx, visit.Pinned(plan.at), Cutoff{Version: plan.Before})
+		now, err := planCompaction(tx, ref.Pinned(plan.at), Cutoff{Version: plan.Before})
 		if err != nil {
 			return err
 		}
@@ -76,12 +76,12 @@ func (s *Service) Compact(ctx context.Context, visit lease.Visit, cutoff Cutoff,
 
 type compactionPlan struct {
 	history.Pruning
-	at    lease.Visitor
+	at    lease.Handle
 	roots []history.Revision
 }
 
-func planCompaction(tx *store.Tx, visit lease.Visit, cutoff Cutoff) (plan compactionPlan, err error) {
-	if plan.at, err = visit.Enter(tx, application.Closed, access.Manage); err != nil {
+func planCompaction(tx *store.Tx, ref lease.Ref, cutoff Cutoff) (plan compactionPlan, err error) {
+	if plan.at, err = ref.Enter(tx, application.Closed, access.Manage); err != nil {
 		return plan, err
 	}
 	content, pageID := plan.at.Content, plan.at.PageID

@@ -41,7 +41,7 @@ func outdated(head int64, format string, args ...any) error {
 func (r *Request) mayLag() bool { return r.Claim.SharedSession != "" || r.ReadSet != nil }
 
 // session is the writer whose edits never conflict with each other.
-func (r *Request) session(at lease.Visitor) string {
+func (r *Request) session(at lease.Handle) string {
 	return cmp.Or(r.Claim.SharedSession, at.SessionID)
 }
 
@@ -60,7 +60,7 @@ func (r *Request) checkBase(content page.Content) error {
 }
 
 // othersSince returns what other sessions wrote after a shared edit's base, up to head, newest first.
-func (s *Service) othersSince(ctx context.Context, r Request, at lease.Visitor, head int64) ([]history.Revision, error) {
+func (s *Service) othersSince(ctx context.Context, r Request, at lease.Handle, head int64) ([]history.Revision, error) {
 	if !r.mayLag() || r.Base == head {
 		return nil, nil
 	}
@@ -133,7 +133,7 @@ func aimOf(applied abi.Applied) []abi.Region {
 // findAim stands in for an engine that does not name its aim. Where a batch sets a value that
 // others have just set, it writes nothing at the head, but does at the version before theirs.
 func (s *Service) findAim(
-	ctx context.Context, at lease.Visitor, beforeOthers int64, now abi.Moment, b batch,
+	ctx context.Context, at lease.Handle, beforeOthers int64, now abi.Moment, b batch,
 ) ([]abi.Region, error) {
 	o, err := s.rebuild(ctx, at, beforeOthers)
 	if err != nil {

@@ -26,7 +26,7 @@ func differences(notes []abi.Note) []abi.Note {
 }
 
 // shownText returns the lines that the head's engine draws, if it can draw.
-func (s *Service) shownText(ctx context.Context, at lease.Visitor) (lines []string, drawn bool) {
+func (s *Service) shownText(ctx context.Context, at lease.Handle) (lines []string, drawn bool) {
 	err := s.withVersion(ctx, at, at.Content.Version, func(o *opened) (err error) {
 		lines, err = o.lines()
 		return err

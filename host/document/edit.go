@@ -34,7 +34,7 @@ func (s *Service) Edit(ctx context.Context, r Request, commands []byte) (Receipt
 		}
 	}()
 	w := &write{Request: r, right: access.Edit, live: true, fingerprint: r.fingerprintOf("edit", history.Digest(batch.text))}
-	w.prepare = func(ctx context.Context, at lease.Visitor) (_ *draft, err error) {
+	w.prepare = func(ctx context.Context, at lease.Handle) (_ *draft, err error) {
 		if doc == nil {
 			doc, err = s.residents.take(ctx, at.PageID)
 			if err == nil && time.Since(w.tried) > regularFor {
@@ -57,7 +57,7 @@ func (s *Service) Edit(ctx context.Context, r Request, commands []byte) (Receipt
 }
 
 // apply runs a batch on the open document.
-func (s *Service) apply(ctx context.Context, r Request, at lease.Visitor, doc *resident, batch batch) (*draft, error) {
+func (s *Service) apply(ctx context.Context, r Request, at lease.Handle, doc *resident, batch batch) (*draft, error) {
 	if err := batch.checkKinds(at, doc.engine.Manifest); err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func readBatch(commands []byte) (batch, error) {
 	return b, err
 }
 
-func (b batch) checkKinds(at lease.Visitor, manifest *craftpkg.Manifest) error {
+func (b batch) checkKinds(at lease.Handle, manifest *craftpkg.Manifest) error {
 	for kind := range b.kinds {
 		if err := checkDeclared(at, manifest.Commands, "command", kind); err != nil {
 			return err
@@ -181,7 +181,7 @@ func (b batch) checkKinds(at lease.Visitor, manifest *craftpkg.Manifest) error {
 }
 
 // checkDeclared refuses an operation that the manifest does not offer to this caller.
-func checkDeclared(at lease.Visitor, declared []craftpkg.Operation, noun, kind string) error {
+func checkDeclared(at lease.Handle, declared []craftpkg.Operation, noun, kind string) error {
 	var offered []string
 	for _, operation := range declared {
 		if at.Task != nil && !operation.Agent {

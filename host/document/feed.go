@@ -29,7 +29,7 @@ type Entry struct {
 	Shared       bool         `json:"shared,omitempty"`
 }
 
-func entryOf(at lease.Visitor, r history.Revision) Entry {
+func entryOf(at lease.Handle, r history.Revision) Entry {
 	return Entry{
 		Version: lease.Number(r.Version), Kind: r.Kind, ActorID: r.ActorID, ActorLabel: r.Author(), AgentID: r.AgentID, RunID: r.TaskID,
 		CreatedAt: r.At(), EnginePin: r.Pin,
@@ -46,8 +46,8 @@ type Versions struct {
 }
 
 // History lists at most limit of the versions before one, or with 0, from the head. It needs no engine.
-func (s *Service) History(ctx context.Context, visit lease.Visit, before, limit int64) (list Versions, err error) {
-	_, err = s.read(ctx, visit, access.ReadPrivate, "history", func(tx *store.Tx, at lease.Visitor) error {
+func (s *Service) History(ctx context.Context, ref lease.Ref, before, limit int64) (list Versions, err error) {
+	_, err = s.read(ctx, ref, access.ReadPrivate, "history", func(tx *store.Tx, at lease.Handle) error {
 		list = Versions{Head: lease.Number(at.Content.Version), Versions: []Entry{}}
 		span := history.Span{PageID: at.PageID, First: at.HistoryFrom, Last: at.Content.Version, Limit: limit}
 		if before != 0 {
@@ -91,7 +91,7 @@ type Commits struct {
 }
 
 // wroteIt tells a person from their agents.
-func wroteIt(at lease.Visitor, r history.Revision) bool {
+func wroteIt(at lease.Handle, r history.Revision) bool {
 	if r.Kind == history.Edit {
 		return r.ActorID == at.UserID && r.TaskID == at.TaskID()
 	}
@@ -99,10 +99,10 @@ func wroteIt(at lease.Visitor, r history.Revision) bool {
 }
 
 // Commits lists at most limit of the versions after since.
-func (s *Service) Commits(ctx context.Context, visit lease.Visit, since, limit int64) (Commits, error) {
+func (s *Service) Commits(ctx context.Context, ref lease.Ref, since, limit int64) (Commits, error) {
 	var revisions []history.Revision
 	var feed Commits
-	at, err := s.read(ctx, visit, access.ReadPrivate, "commits", func(tx *store.Tx, at lease.Visitor) error {
+	at, err := s.read(ctx, ref, access.ReadPrivate, "commits", func(tx *store.Tx, at lease.Handle) error {
 		c := at.Content
 		feed = Commits{Head: lease.Number(c.Version), Epoch: c.Epoch, MinSince: max(c.Oldest-1, at.HistoryFrom), Commits: []Commit{}}
 		next, behind := history.After(tx, at.PageID, min(since, c.Version))

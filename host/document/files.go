@@ -26,8 +26,8 @@ type File struct {
 }
 
 // Export writes a version, or with 0 the head, in the format that the file's name asks for.
-func (s *Service) Export(ctx context.Context, visit lease.Visit, version int64, fileName string, options map[string]string) (File, error) {
-	at, revision, err := s.readVersion(ctx, visit, version, "export")
+func (s *Service) Export(ctx context.Context, ref lease.Ref, version int64, fileName string, options map[string]string) (File, error) {
+	at, revision, err := s.readVersion(ctx, ref, version, "export")
 	if err != nil {
 		return File{}, err
 	}
@@ -74,7 +74,7 @@ func (s *Service) reserveFile(ctx context.Context, pageID string) error {
 }
 
 // exportFormat lets native bytes out even when their package is damaged.
-func (s *Service) exportFormat(at lease.Visitor, revision history.Revision, fileName string) (craftpkg.Format, error) {
+func (s *Service) exportFormat(at lease.Handle, revision history.Revision, fileName string) (craftpkg.Format, error) {
 	manifest, damage := s.applications.Manifest(at.Content.ApplicationID, revision.Pin)
 	if damage == nil {
 		return application.FormatOf(manifest, fileName, abi.Export)
@@ -86,9 +86,9 @@ func (s *Service) exportFormat(at lease.Visitor, revision history.Revision, file
 }
 
 // Original returns the file that the document was last converted from, with that conversion's notes.
-func (s *Service) Original(ctx context.Context, visit lease.Visit) (file File, err error) {
+func (s *Service) Original(ctx context.Context, ref lease.Ref) (file File, err error) {
 	var hash string
-	at, err := s.read(ctx, visit, access.ReadOriginal, "original", func(tx *store.Tx, at lease.Visitor) error {
+	at, err := s.read(ctx, ref, access.ReadOriginal, "original", func(tx *store.Tx, at lease.Handle) error {
 		revision, found := history.LatestUpload(tx, at.PageID)
 		if !found {
 			return problem.NotFound("this document's history holds no uploaded file")
@@ -108,8 +108,8 @@ func (s *Service) Original(ctx context.Context, visit lease.Visit) (file File, e
 }
 
 // Blob returns a picture or other part by its hash.
-func (s *Service) Blob(ctx context.Context, visit lease.Visit, hash string) (file File, err error) {
-	_, err = s.read(ctx, visit, access.ReadPrivate, "blob", func(tx *store.Tx, at lease.Visitor) (err error) {
+func (s *Service) Blob(ctx context.Context, ref lease.Ref, hash string) (file File, err error) {
+	_, err = s.read(ctx, ref, access.ReadPrivate, "blob", func(tx *store.Tx, at lease.Handle) (err error) {
 		file.Bytes, err = history.ReadBlob(tx, at.PageID, hash)
 		return err
 	})
@@ -118,11 +118,11 @@ func (s *Service) Blob(ctx context.Context, visit lease.Visit, hash string) (fil
 
 // AddBlob stores content for a later edit or save to refer to, and returns its hash.
 // It changes no version, so it needs no lease.
-func (s *Service) AddBlob(ctx context.Context, visit lease.Visit, content []byte) (string, error) {
+func (s *Service) AddBlob(ctx context.Context, ref lease.Ref, content []byte) (string, error) {
 	blobs := history.Blobs{}
 	hash := blobs.Add(content)
 	return hash, s.store.Write(ctx, func(tx *store.Tx) error {
-		at, err := visit.Enter(tx, application.Draining, access.Edit)
+		at, err := ref.Enter(tx, application.Draining, access.Edit)
 		if err != nil {
 			return err
 		}

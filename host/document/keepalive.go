@@ -17,9 +17,9 @@ func (s *Service) keepAlive(ctx context.Context, w *write) (stop func()) {
 	if w.Claim.Generation == 0 && w.reservation == "" {
 		return func() {}
 	}
-	visit, claim, reservation, reservedPage := w.Visit, w.Claim, w.reservation, w.reservedPage
+	ref, claim, reservation, reservedPage := w.Ref, w.Claim, w.reservation, w.reservedPage
 	renew := func(tx *store.Tx) error {
-		at, err := visit.Enter(tx, claim.Mode(), access.Reach)
+		at, err := ref.Enter(tx, claim.Mode(), access.Reach)
 		if err != nil {
 			return err
 		}

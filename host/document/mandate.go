@@ -26,8 +26,8 @@ type Read struct {
 }
 
 // Regions returns what addresses name at the head, and that version.
-func (s *Service) Regions(ctx context.Context, visit lease.Visit, addresses []string) (regions []abi.Region, version int64, err error) {
-	at, err := s.authorize(ctx, visit, access.Edit, "query")
+func (s *Service) Regions(ctx context.Context, ref lease.Ref, addresses []string) (regions []abi.Region, version int64, err error) {
+	at, err := s.authorize(ctx, ref, access.Edit, "query")
 	if err != nil || len(addresses) == 0 {
 		return nil, at.Content.Version, err
 	}
@@ -70,7 +70,7 @@ func checkMandate(task *access.Task, applied abi.Applied) error {
 
 // checkBasis refuses an edit whose inputs have changed since they were read, even by the same writer,
 // and an agent's whose boxes may no longer be the parts that its person meant.
-func (s *Service) checkBasis(ctx context.Context, at lease.Visitor, o *opened, reads []Read) error {
+func (s *Service) checkBasis(ctx context.Context, at lease.Handle, o *opened, reads []Read) error {
 	since := o.version
 	for _, read := range reads {
 		if read.Version < max(at.HistoryFrom, 1) || read.Version > o.version {
@@ -117,7 +117,7 @@ func (o *opened) checkReads(reads []Read, revisions []history.Revision) error {
 }
 
 // changesSince returns every revision after one version up to another, newest first, or refuses.
-func (s *Service) changesSince(ctx context.Context, at lease.Visitor, since, head, most int64) ([]history.Revision, error) {
+func (s *Service) changesSince(ctx context.Context, at lease.Handle, since, head, most int64) ([]history.Revision, error) {
 	if since == head {
 		return nil, nil
 	}
@@ -148,7 +148,7 @@ func anyMeet(these, those []abi.Region) bool {
 }
 
 // checkAgentQuery reads the kind as strictly as an engine does, so that the two cannot see different ones.
-func checkAgentQuery(at lease.Visitor, manifest *craftpkg.Manifest, query []byte) error {
+func checkAgentQuery(at lease.Handle, manifest *craftpkg.Manifest, query []byte) error {
 	if at.Task == nil {
 		return nil
 	}

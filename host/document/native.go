@@ -51,7 +51,7 @@ func (s *Service) compress(ctx context.Context, pageID string, version int64, pi
 }
 
 // native returns a version's native bytes. Stored ones need no engine.
-func (s *Service) native(ctx context.Context, at lease.Visitor, version int64) (native []byte, err error) {
+func (s *Service) native(ctx context.Context, at lease.Handle, version int64) (native []byte, err error) {
 	isStored, err := store.Reading(ctx, s.store, func(tx *store.Tx) (bool, error) { return history.HasCheckpoint(tx, at.PageID, version), nil })
 	if err != nil {
 		return nil, err

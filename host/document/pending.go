@@ -87,8 +87,8 @@ func (u *PendingUpgrade) reason(leased bool) string {
 var errNotPending = problem.New(http.StatusNotFound, "not_pending", "this document waits for no upgrade")
 
 // PendingUpgrade says why a document is behind. What would differ quotes it, so this is a private read.
-func (s *Service) PendingUpgrade(ctx context.Context, visit lease.Visit) (pending PendingUpgrade, err error) {
-	_, err = s.read(ctx, visit, access.ReadPrivate, "query", func(tx *store.Tx, at lease.Visitor) error {
+func (s *Service) PendingUpgrade(ctx context.Context, ref lease.Ref) (pending PendingUpgrade, err error) {
+	_, err = s.read(ctx, ref, access.ReadPrivate, "query", func(tx *store.Tx, at lease.Handle) error {
 		found := findPending(tx, `d.page_id = $2`, at.PageID)
 		if len(found) == 0 {
 			return errNotPending
@@ -127,7 +127,7 @@ func (s *Service) PendingUpgrades(ctx context.Context, caller access.Caller) (Pe
 	slices.SortStableFunc(all, func(a, b PendingUpgrade) int { return a.rank() - b.rank() })
 	list := PendingUpgrades{Total: len(all), Documents: []PendingUpgrade{}}
 	for _, listed := range all[:min(len(all), maxListedUpgrades)] {
-		pending, err := s.PendingUpgrade(ctx, lease.Visit{Caller: caller, Page: "@" + listed.PageID})
+		pending, err := s.PendingUpgrade(ctx, lease.Ref{Caller: caller, Page: "@" + listed.PageID})
 		if problem.Is(err, errNotPending.Code) {
 			list.Total-- // It has just moved.
 			continue

@@ -30,11 +30,11 @@ type Offer struct {
 }
 
 // Propose runs an agent's commands on the version that it read, and keeps the result. The document and its lease are untouched.
-func (s *Service) Propose(ctx context.Context, visit lease.Visit, offer Offer) (history.Proposal, error) {
-	var at lease.Visitor
+func (s *Service) Propose(ctx context.Context, ref lease.Ref, offer Offer) (history.Proposal, error) {
+	var at lease.Handle
 	var base history.Revision
 	enter := func(tx *store.Tx) (_ []history.Proposal, err error) {
-		if at, err = visit.Enter(tx, application.Draining, access.Edit); err == nil {
+		if at, err = ref.Enter(tx, application.Draining, access.Edit); err == nil {
 			base, err = findVersion(tx, at, offer.Base)
 			offer.Base = base.Version
 		}
@@ -78,7 +78,7 @@ func first[T any](items []T) (item T) {
 }
 
 // candidate works in an instance of its own, and notes in the proposal what it started from.
-func (s *Service) candidate(ctx context.Context, at lease.Visitor, offer Offer, proposal *history.Proposal) (none history.Checkpoint, err error) {
+func (s *Service) candidate(ctx context.Context, at lease.Handle, offer Offer, proposal *history.Proposal) (none history.Checkpoint, err error) {
 	batch, err := readBatch(offer.Commands)
 	if err != nil {
 		return none, err
@@ -115,7 +115,7 @@ type content struct {
 }
 
 // headFor takes a snapshot only if the head has moved since the proposal's base, whose hash is known.
-func (s *Service) headFor(ctx context.Context, at lease.Visitor, p history.Proposal) (content, error) {
+func (s *Service) headFor(ctx context.Context, at lease.Handle, p history.Proposal) (content, error) {
 	if int64(p.BaseVersion) == at.Content.Version {
 		return content{at.Content.Version, p.Pin, p.BaseHash}, nil
 	}
@@ -128,7 +128,7 @@ func (c content) fits(p history.Proposal) bool { return p.Pin == c.pin && p.Base
 // superseded is who decides that a proposal can no longer be accepted.
 const superseded = "system:superseded"
 
-func makeRoom(tx *store.Tx, at lease.Visitor, head content, candidate history.Checkpoint) error {
+func makeRoom(tx *store.Tx, at lease.Handle, head content, candidate history.Checkpoint) error {
 	open := 0
 	for _, other := range history.OpenProposals(tx, at.PageID) {
 		if head.fits(other) || int64(other.BaseVersion) > head.version {

@@ -19,10 +19,10 @@ var errMustRecord = errors.New("this read goes in the journal")
 
 // read runs work in the transaction that authorises it. A read of private content
 // that only an admin's role allows is journalled before anything is returned.
-func (s *Service) read(ctx context.Context, visit lease.Visit, right access.Right, what string, work func(*store.Tx, lease.Visitor) error) (at lease.Visitor, err error) {
+func (s *Service) read(ctx context.Context, ref lease.Ref, right access.Right, what string, work func(*store.Tx, lease.Handle) error) (at lease.Handle, err error) {
 	authorized := func(record bool) func(*store.Tx) error {
 		return func(tx *store.Tx) (err error) {
-			if at, err = visit.Enter(tx, application.Closed, right); err != nil {
+			if at, err = ref.Enter(tx, application.Closed, right); err != nil {
 				return err
 			}
 			const action = "document.admin_read"
@@ -47,13 +47,13 @@ func (s *Service) read(ctx context.Context, visit lease.Visit, right access.Righ
 	return at, err
 }
 
-func (s *Service) authorize(ctx context.Context, visit lease.Visit, right access.Right, what string) (lease.Visitor, error) {
-	return s.read(ctx, visit, right, what, func(*store.Tx, lease.Visitor) error { return nil })
+func (s *Service) authorize(ctx context.Context, ref lease.Ref, right access.Right, what string) (lease.Handle, error) {
+	return s.read(ctx, ref, right, what, func(*store.Tx, lease.Handle) error { return nil })
 }
 
 // readVersion authorises a private read of one version. Zero means the head.
-func (s *Service) readVersion(ctx context.Context, visit lease.Visit, version int64, what string) (at lease.Visitor, revision history.Revision, err error) {
-	at, err = s.read(ctx, visit, access.ReadPrivate, what, func(tx *store.Tx, at lease.Visitor) (err error) {
+func (s *Service) readVersion(ctx context.Context, ref lease.Ref, version int64, what string) (at lease.Handle, revision history.Revision, err error) {
+	at, err = s.read(ctx, ref, access.ReadPrivate, what, func(tx *store.Tx, at lease.Handle) (err error) {
 		revision, err = findVersion(tx, at, version)
 		return err
 	})
@@ -83,9 +83,9 @@ type Private struct {
 }
 
 // Read returns a version, or with 0, the head.
-func (s *Service) Read(ctx context.Context, visit lease.Visit, version int64) (result Private, err error) {
+func (s *Service) Read(ctx context.Context, ref lease.Ref, version int64) (result Private, err error) {
 	var revision history.Revision
-	at, err := s.read(ctx, visit, access.ReadPrivate, "document", func(tx *store.Tx, at lease.Visitor) (err error) {
+	at, err := s.read(ctx, ref, access.ReadPrivate, "document", func(tx *store.Tx, at lease.Handle) (err error) {
 		revision, err = findVersion(tx, at, version)
 		result.Quota, result.LastWhole = quota.Of(tx, at.PageID), history.LastWhole(tx, at.PageID, revision.Version)
 		return err
@@ -102,7 +102,7 @@ func (s *Service) Read(ctx context.Context, visit lease.Visit, version int64) (r
 	return result, nil
 }
 
-func (s *Service) describe(ctx context.Context, at lease.Visitor, version int64, pin string, native []byte) Native {
+func (s *Service) describe(ctx context.Context, at lease.Handle, version int64, pin string, native []byte) Native {
 	result := Native{Version: lease.Number(version), Bytes: native, ApplicationID: at.Content.ApplicationID, EnginePin: pin}
 	result.EditorBundle, result.EditorURL = s.Editor(result.ApplicationID, pin, s.applications.MayRun(ctx, pin) != nil)
 	return result
@@ -115,8 +115,8 @@ type Answer struct {
 }
 
 // Query asks the engine about a version, or with 0, the head. It sees only what is durable.
-func (s *Service) Query(ctx context.Context, visit lease.Visit, version int64, query []byte) (answer Answer, err error) {
-	var at lease.Visitor
+func (s *Service) Query(ctx context.Context, ref lease.Ref, version int64, query []byte) (answer Answer, err error) {
+	var at lease.Handle
 	ask := func(o *opened) (err error) {
 		if err := checkAgentQuery(at, o.engine.Manifest, query); err != nil {
 			return err
@@ -127,18 +127,18 @@ func (s *Service) Query(ctx context.Context, visit lease.Visit, version int64, q
 	}
 	if version != 0 {
 		var revision history.Revision
-		if at, revision, err = s.readVersion(ctx, visit, version, "query"); err == nil {
+		if at, revision, err = s.readVersion(ctx, ref, version, "query"); err == nil {
 			err = s.withVersion(ctx, at, revision.Version, ask)
 		}
 		return answer, application.Explain(err)
 	}
-	if at, err = s.authorize(ctx, visit, access.ReadPrivate, "query"); err != nil {
+	if at, err = s.authorize(ctx, ref, access.ReadPrivate, "query"); err != nil {
 		return Answer{}, err
 	}
 	err = s.withHead(ctx, at, ask)
 	// The wait for a turn can be long, and what was written meanwhile is only for those who still may read it.
 	if err == nil && int64(answer.Version) != at.Content.Version && !at.ByRole {
-		_, err = s.authorize(ctx, visit.Pinned(at), access.ReadPrivate, "query")
+		_, err = s.authorize(ctx, ref.Pinned(at), access.ReadPrivate, "query")
 	}
 	return answer, application.Explain(err)
 }

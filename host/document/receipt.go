@@ -30,7 +30,7 @@ type Receipt struct {
 // Durable is the durability of every commit.
 const Durable = "node"
 
-func newReceipt(at lease.Visitor, r history.Revision) Receipt {
+func newReceipt(at lease.Handle, r history.Revision) Receipt {
 	return Receipt{
 		PageID: at.PageID, ApplicationID: at.Content.ApplicationID, EnginePin: r.Pin, Version: lease.Number(r.Version), Epoch: r.Epoch,
 		AttemptID: r.AttemptID, Hash: r.Hash, Durability: Durable, Written: r.Effects.Written, Changed: r.Effects.Changed, Notes: r.Effects.Notes,
@@ -39,7 +39,7 @@ func newReceipt(at lease.Visitor, r history.Revision) Receipt {
 }
 
 // preview is the receipt of a dry run, which names the version that it left as it was.
-func (d *draft) preview(at lease.Visitor) Receipt {
+func (d *draft) preview(at lease.Handle) Receipt {
 	receipt := Receipt{PageID: at.PageID, ApplicationID: at.Content.ApplicationID, EnginePin: at.Content.Pin, Unchanged: true}
 	if d.revision != nil {
 		receipt = newReceipt(at, *d.revision)
@@ -57,7 +57,7 @@ type Binding struct {
 	SessionID     string `json:"sessionId"`
 }
 
-func (b *Binding) checkIdentity(at lease.Visitor) error {
+func (b *Binding) checkIdentity(at lease.Handle) error {
 	switch {
 	case b == nil:
 		return nil
@@ -74,7 +74,7 @@ func (b *Binding) checkIdentity(at lease.Visitor) error {
 }
 
 // checkEngine stands apart because a receipt stays good after an upgrade.
-func (b *Binding) checkEngine(at lease.Visitor) error {
+func (b *Binding) checkEngine(at lease.Handle) error {
 	if b != nil && b.EnginePin != at.Content.Pin {
 		return mismatch("enginePin")
 	}

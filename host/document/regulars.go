@@ -15,29 +15,29 @@ const regularFor = time.Second
 // but edits since, reading the fences before their next edit's engine would give the same answer.
 // The commit checks them in SQL all the same.
 type regulars struct {
-	mutex   sync.Mutex
-	stamp   store.Stamp
-	since   time.Time
-	visitor map[regular]lease.Visitor
+	mutex  sync.Mutex
+	stamp  store.Stamp
+	since  time.Time
+	handle map[regular]lease.Handle
 }
 
 type regular struct {
-	lease.Visit
+	lease.Ref
 	lease.Claim
 }
 
-func (rs *regulars) find(s *store.Store, who regular) (at lease.Visitor, found bool) {
+func (rs *regulars) find(s *store.Store, who regular) (at lease.Handle, found bool) {
 	rs.mutex.Lock()
 	defer rs.mutex.Unlock()
-	at, found = rs.visitor[who]
+	at, found = rs.handle[who]
 	return at, found && s.Unchanged(rs.stamp) && time.Since(rs.since) < regularFor
 }
 
-func (rs *regulars) keep(stamp store.Stamp, who regular, at lease.Visitor) {
+func (rs *regulars) keep(stamp store.Stamp, who regular, at lease.Handle) {
 	rs.mutex.Lock()
 	defer rs.mutex.Unlock()
 	if rs.stamp != stamp || time.Since(rs.since) >= regularFor {
-		rs.stamp, rs.since, rs.visitor = stamp, time.Now(), map[regular]lease.Visitor{}
+		rs.stamp, rs.since, rs.handle = stamp, time.Now(), map[regular]lease.Handle{}
 	}
-	rs.visitor[who] = at
+	rs.handle[who] = at
 }

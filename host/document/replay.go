@@ -107,7 +107,7 @@ func (o *opened) replay(revision history.Revision) (abi.Applied, error) {
 func sameRegions(a, b []abi.Region) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
 
 // rebuild opens a version in a new instance, from the checkpoint before it and the log since.
-func (s *Service) rebuild(ctx context.Context, at lease.Visitor, version int64) (*opened, error) {
+func (s *Service) rebuild(ctx context.Context, at lease.Handle, version int64) (*opened, error) {
 	stored, err := s.load(ctx, at.PageID, version)
 	if err != nil {
 		return nil, err
@@ -155,11 +155,11 @@ func (s *Service) walk(ctx context.Context, span history.Span, visit func(histor
 
 // withVersion calls use with an instance that holds a version. That is the open
 // document when it can be, but a busy or stuck one is never waited for.
-func (s *Service) withVersion(ctx context.Context, at lease.Visitor, version int64, use func(*opened) error) error {
+func (s *Service) withVersion(ctx context.Context, at lease.Handle, version int64, use func(*opened) error) error {
 	return sandbox.UntilRoom(func() error { return s.tryVersion(ctx, at, version, use) })
 }
 
-func (s *Service) tryVersion(ctx context.Context, at lease.Visitor, version int64, use func(*opened) error) error {
+func (s *Service) tryVersion(ctx context.Context, at lease.Handle, version int64, use func(*opened) error) error {
 	if version == at.Content.Version {
 		if used, err := s.withResident(ctx, at, use); used || err != nil {
 			return err
@@ -173,7 +173,7 @@ func (s *Service) tryVersion(ctx context.Context, at lease.Visitor, version int6
 	return use(o)
 }
 
-func (s *Service) withResident(ctx context.Context, at lease.Visitor, use func(*opened) error) (used bool, err error) {
+func (s *Service) withResident(ctx context.Context, at lease.Handle, use func(*opened) error) (used bool, err error) {
 	doc := s.takeBriefly(ctx, at.PageID)
 	if doc == nil {
 		return false, nil
@@ -190,8 +190,8 @@ func (s *Service) withResident(ctx context.Context, at lease.Visitor, use func(*
 
 var errNoVersion = problem.NotFound("this document has no such version, or it is not yours to read")
 
-// findVersion returns a version that the visitor may read. Zero means the head.
-func findVersion(tx *store.Tx, at lease.Visitor, version int64) (history.Revision, error) {
+// findVersion returns a version that the caller may read. Zero means the head.
+func findVersion(tx *store.Tx, at lease.Handle, version int64) (history.Revision, error) {
 	if version == 0 {
 		version = at.Content.Version
 	}

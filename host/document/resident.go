@@ -74,8 +74,8 @@ func (rs *residents) leave(r *resident) (othersWait bool) {
 	return r.users > 0
 }
 
-// withHead calls use in a document's turn, with its instance at the visitor's version or a later one.
-func (s *Service) withHead(ctx context.Context, at lease.Visitor, use func(*opened) error) error {
+// withHead calls use in a document's turn, with its instance at the handle's version or a later one.
+func (s *Service) withHead(ctx context.Context, at lease.Handle, use func(*opened) error) error {
 	doc, err := s.residents.take(ctx, at.PageID)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (s *Service) withHead(ctx context.Context, at lease.Visitor, use func(*open
 }
 
 // catchUp replays what other hosts have written, or reopens the document where that is quicker or the only way.
-func (s *Service) catchUp(ctx context.Context, doc *resident, at lease.Visitor) error {
+func (s *Service) catchUp(ctx context.Context, doc *resident, at lease.Handle) error {
 	usable := doc.opened != nil && !at.Content.Revoked && doc.instance.ResumeFor(ctx)
 	if usable && doc.version >= at.Content.Version {
 		return nil

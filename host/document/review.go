@@ -19,8 +19,8 @@ import (
 const mayReadProposal = `(o.base_version > $2 OR o.base_version = $2 AND (o.state = 'open' OR o.decided_at >= $3))`
 
 // Proposals lists those that the caller may read. One whose base content is no longer the head's shows as stale.
-func (s *Service) Proposals(ctx context.Context, visit lease.Visit) (proposals []history.Proposal, err error) {
-	at, err := s.read(ctx, visit, access.ReadPrivate, "proposals", func(tx *store.Tx, at lease.Visitor) error {
+func (s *Service) Proposals(ctx context.Context, ref lease.Ref) (proposals []history.Proposal, err error) {
+	at, err := s.read(ctx, ref, access.ReadPrivate, "proposals", func(tx *store.Tx, at lease.Handle) error {
 		proposals = history.Proposals(tx, at.PageID, mayReadProposal, at.HistoryFrom, at.EditorSince)
 		return nil
 	})
@@ -40,7 +40,7 @@ func (s *Service) Proposals(ctx context.Context, visit lease.Visit) (proposals [
 	return proposals, err
 }
 
-func findProposal(tx *store.Tx, at lease.Visitor, id string) (history.Proposal, error) {
+func findProposal(tx *store.Tx, at lease.Handle, id string) (history.Proposal, error) {
 	found := history.Proposals(tx, at.PageID, mayReadProposal+` AND o.id = $4`, at.HistoryFrom, at.EditorSince, id)
 	if len(found) == 0 {
 		return history.Proposal{}, problem.NotFound("this document has no such proposal")
@@ -54,13 +54,13 @@ type Candidate struct {
 	Bytes       []byte           `json:"bytes"`
 	ContentHash string           `json:"content_hash"`
 	EnginePin   string           `json:"engine_pin"`
-	at          lease.Visitor
+	at          lease.Handle
 }
 
 // Candidate reads one proposal.
-func (s *Service) Candidate(ctx context.Context, visit lease.Visit, id string) (c Candidate, err error) {
+func (s *Service) Candidate(ctx context.Context, ref lease.Ref, id string) (c Candidate, err error) {
 	var chain history.Chain
-	if c.at, err = s.read(ctx, visit, access.ReadPrivate, "proposal", func(tx *store.Tx, at lease.Visitor) (err error) {
+	if c.at, err = s.read(ctx, ref, access.ReadPrivate, "proposal", func(tx *store.Tx, at lease.Handle) (err error) {
 		c.Proposal, err = findProposal(tx, at, id)
 		chain = c.Proposal.Candidate(tx)
 		return err
@@ -79,9 +79,9 @@ func (s *Service) openCandidate(ctx context.Context, c Candidate) (w whole, err 
 }
 
 // Compare has the engine draw what a proposal changes in the version that it was made on.
-func (s *Service) Compare(ctx context.Context, visit lease.Visit, id string) (drawn View, err error) {
+func (s *Service) Compare(ctx context.Context, ref lease.Ref, id string) (drawn View, err error) {
 	defer func() { err = application.Explain(err) }()
-	c, err := s.Candidate(ctx, visit, id)
+	c, err := s.Candidate(ctx, ref, id)
 	if err != nil {
 		return drawn, err
 	}
@@ -119,8 +119,8 @@ func refuseDecided(p history.Proposal) error {
 // Accept saves a proposal as the caller's own version, if the head still holds what it was made on. It is never rebased.
 func (s *Service) Accept(ctx context.Context, r Request, id string) (result Acceptance, err error) {
 	w := &write{Request: r, right: access.Edit, onAnyHead: true}
-	w.prepare = func(ctx context.Context, at lease.Visitor) (*draft, error) {
-		c, err := s.acceptable(ctx, w.Visit, at, id)
+	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
+		c, err := s.acceptable(ctx, w.Ref, at, id)
 		if err != nil {
 			return nil, err
 		}
@@ -133,7 +133,7 @@ func (s *Service) Accept(ctx context.Context, r Request, id string) (result Acce
 			return nil, err
 		}
 		d.parent, d.revision.TaskID = at.Content.Version, c.Proposal.TaskID
-		d.alongside = func(tx *store.Tx, at lease.Visitor) error {
+		d.alongside = func(tx *store.Tx, at lease.Handle) error {
 			result.Proposal = c.Proposal
 			return decide(tx, at, &result.Proposal, history.Accepted)
 		}
@@ -144,8 +144,8 @@ func (s *Service) Accept(ctx context.Context, r Request, id string) (result Acce
 }
 
 // acceptable marks a proposal stale when the content has moved on.
-func (s *Service) acceptable(ctx context.Context, visit lease.Visit, at lease.Visitor, id string) (Candidate, error) {
-	c, err := s.Candidate(ctx, visit, id)
+func (s *Service) acceptable(ctx context.Context, ref lease.Ref, at lease.Handle, id string) (Candidate, error) {
+	c, err := s.Candidate(ctx, ref, id)
 	if err != nil {
 		return c, err
 	}
@@ -166,9 +166,9 @@ func (s *Service) acceptable(ctx context.Context, visit lease.Visit, at lease.Vi
 }
 
 // Reject closes a proposal. It changes no content, so it needs no lease.
-func (s *Service) Reject(ctx context.Context, visit lease.Visit, id string) (history.Proposal, error) {
+func (s *Service) Reject(ctx context.Context, ref lease.Ref, id string) (history.Proposal, error) {
 	return store.Writing(ctx, s.store, func(tx *store.Tx) (proposal history.Proposal, err error) {
-		at, err := visit.Enter(tx, application.Closed, access.Edit)
+		at, err := ref.Enter(tx, application.Closed, access.Edit)
 		if err == nil {
 			proposal, err = findProposal(tx, at, id)
 		}
@@ -179,7 +179,7 @@ func (s *Service) Reject(ctx context.Context, visit lease.Visit, id string) (his
 	})
 }
 
-func decide(tx *store.Tx, at lease.Visitor, proposal *history.Proposal, state string) error {
+func decide(tx *store.Tx, at lease.Handle, proposal *history.Proposal, state string) error {
 	if at.Task != nil {
 		return problem.Forbidden("only a person decides on a proposal")
 	}

@@ -14,7 +14,7 @@ import (
 // Share chooses the version that readers see, or with 0 the head, and returns it. They get its cleaned copy, unless withConcealed.
 // An editor does so under its lease and base; a one-shot command writes no content and needs neither.
 func (s *Service) Share(ctx context.Context, r Request, version int64, withConcealed bool) (lease.Number, error) {
-	var at lease.Visitor
+	var at lease.Handle
 	var revision history.Revision
 	find := func(tx *store.Tx) (err error) {
 		at, err = r.enterToShare(tx)
@@ -30,7 +30,7 @@ func (s *Service) Share(ctx context.Context, r Request, version int64, withConce
 	if _, err := s.copyToShare(ctx, at, revision, withConcealed); err != nil {
 		return 0, err
 	}
-	r.Visit, version = r.Pinned(at), revision.Version
+	r.Ref, version = r.Pinned(at), revision.Version
 	return lease.Number(version), s.store.Write(ctx, func(tx *store.Tx) error {
 		if err := find(tx); err != nil {
 			return err
@@ -40,7 +40,7 @@ func (s *Service) Share(ctx context.Context, r Request, version int64, withConce
 	})
 }
 
-func (r Request) enterToShare(tx *store.Tx) (lease.Visitor, error) {
+func (r Request) enterToShare(tx *store.Tx) (lease.Handle, error) {
 	if r.Binding == nil {
 		return r.Enter(tx, application.Draining, access.Share)
 	}
@@ -48,13 +48,13 @@ func (r Request) enterToShare(tx *store.Tx) (lease.Visitor, error) {
 	if err == nil {
 		err = r.checkBase(at.Content)
 	}
-	return at.Visitor, err
+	return at.Handle, err
 }
 
 // Unshare leaves readers no version to see. Taking something back is allowed in every mode.
-func (s *Service) Unshare(ctx context.Context, visit lease.Visit) error {
+func (s *Service) Unshare(ctx context.Context, ref lease.Ref) error {
 	return s.store.Write(ctx, func(tx *store.Tx) error {
-		at, err := visit.Enter(tx, application.Closed, access.Share)
+		at, err := ref.Enter(tx, application.Closed, access.Share)
 		if err == nil && at.Content.SharedVersion != 0 {
 			setShared(tx, at, 0, false, "document.unshared")
 		}
@@ -62,7 +62,7 @@ func (s *Service) Unshare(ctx context.Context, visit lease.Visit) error {
 	})
 }
 
-func setShared(tx *store.Tx, at lease.Visitor, version int64, withConcealed bool, action string) {
+func setShared(tx *store.Tx, at lease.Handle, version int64, withConcealed bool, action string) {
 	tx.Exec(`UPDATE documents SET shared_version = $2, shares_concealed = $3 WHERE page_id = $1`, at.PageID, version, withConcealed)
 	detail := audit.Detail{"version": version}
 	if withConcealed {

@@ -37,7 +37,7 @@ func (s *Service) keepCopy(pageID string, c *sharedCopy) {
 }
 
 // copyToShare returns the cleaned copy of a version or, with what is concealed, the version as it is.
-func (s *Service) copyToShare(ctx context.Context, at lease.Visitor, revision history.Revision, withConcealed bool) (*sharedCopy, error) {
+func (s *Service) copyToShare(ctx context.Context, at lease.Handle, revision history.Revision, withConcealed bool) (*sharedCopy, error) {
 	known := s.copies.find(at.PageID, revision.Version)
 	if known != nil && known.withConcealed == withConcealed {
 		return known, nil
@@ -64,9 +64,9 @@ func (s *Service) copyToShare(ctx context.Context, at lease.Visitor, revision hi
 
 var errNotCleaned = problem.Conflict(cannotClean, "the shared version could not be cleared of its hidden content; its owner must share it again")
 
-func (s *Service) readShared(ctx context.Context, visit lease.Visit) (lease.Visitor, *sharedCopy, error) {
+func (s *Service) readShared(ctx context.Context, ref lease.Ref) (lease.Handle, *sharedCopy, error) {
 	var revision history.Revision
-	at, err := s.read(ctx, visit, access.Preview, "preview", func(tx *store.Tx, at lease.Visitor) error {
+	at, err := s.read(ctx, ref, access.Preview, "preview", func(tx *store.Tx, at lease.Handle) error {
 		var found bool
 		revision, found = history.Find(tx, at.PageID, at.Content.SharedVersion)
 		if !found {
@@ -86,8 +86,8 @@ func (s *Service) readShared(ctx context.Context, visit lease.Visit) (lease.Visi
 }
 
 // Preview returns the shared version, and never any other.
-func (s *Service) Preview(ctx context.Context, visit lease.Visit) (Native, error) {
-	at, c, err := s.readShared(ctx, visit)
+func (s *Service) Preview(ctx context.Context, ref lease.Ref) (Native, error) {
+	at, c, err := s.readShared(ctx, ref)
 	if err != nil {
 		return Native{}, err
 	}
@@ -95,8 +95,8 @@ func (s *Service) Preview(ctx context.Context, visit lease.Visit) (Native, error
 }
 
 // RenderShared draws the shared version.
-func (s *Service) RenderShared(ctx context.Context, visit lease.Visit) (View, error) {
-	at, c, err := s.readShared(ctx, visit)
+func (s *Service) RenderShared(ctx context.Context, ref lease.Ref) (View, error) {
+	at, c, err := s.readShared(ctx, ref)
 	if err != nil {
 		return View{}, err
 	}
@@ -105,7 +105,7 @@ func (s *Service) RenderShared(ctx context.Context, visit lease.Visit) (View, er
 }
 
 // drawShared keeps its drawing, which every reader asks for and every picture is checked against.
-func (s *Service) drawShared(ctx context.Context, at lease.Visitor, c sharedCopy) (string, error) {
+func (s *Service) drawShared(ctx context.Context, at lease.Handle, c sharedCopy) (string, error) {
 	if err := s.applications.MayRun(ctx, c.pin); err != nil {
 		return "", err
 	}
@@ -129,8 +129,8 @@ func (s *Service) drawShared(ctx context.Context, at lease.Visitor, c sharedCopy
 }
 
 // SharedBlob returns a picture that the drawing of the shared version shows, and no other blob.
-func (s *Service) SharedBlob(ctx context.Context, visit lease.Visit, hash string) (File, error) {
-	at, c, err := s.readShared(ctx, visit)
+func (s *Service) SharedBlob(ctx context.Context, ref lease.Ref, hash string) (File, error) {
+	at, c, err := s.readShared(ctx, ref)
 	if err != nil {
 		return File{}, err
 	}

@@ -33,10 +33,10 @@ type Status struct {
 }
 
 // Status describes a document to someone who may read its latest content.
-func (s *Service) Status(ctx context.Context, visit lease.Visit) (Status, error) {
+func (s *Service) Status(ctx context.Context, ref lease.Ref) (Status, error) {
 	var applicationID string
 	status, err := store.Reading(ctx, s.store, func(tx *store.Tx) (Status, error) {
-		at, err := visit.Enter(tx, application.Closed, access.ReadPrivate)
+		at, err := ref.Enter(tx, application.Closed, access.ReadPrivate)
 		if err != nil {
 			return Status{}, err
 		}

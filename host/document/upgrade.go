@@ -15,20 +15,20 @@ import (
 
 // Upgrade moves a document to a newer pin, or to its application's default, as a new version.
 // The old engine writes the head's native bytes and the new one reads them; no command crosses over.
-func (s *Service) Upgrade(ctx context.Context, visit lease.Visit, pin string, dryRun bool) (Receipt, error) {
+func (s *Service) Upgrade(ctx context.Context, ref lease.Ref, pin string, dryRun bool) (Receipt, error) {
 	// The notes quote the document.
-	if _, err := s.authorize(ctx, visit, access.Manage, "upgrade"); err != nil {
+	if _, err := s.authorize(ctx, ref, access.Manage, "upgrade"); err != nil {
 		return Receipt{}, err
 	}
-	w := s.upgrading(visit, pin)
+	w := s.upgrading(ref, pin)
 	w.dryRun = dryRun
 	return s.run(ctx, w)
 }
 
-func (s *Service) upgrading(visit lease.Visit, pin string) *write {
-	visit.Leaving = true
-	w := &write{Request: Request{Visit: visit}, right: access.Manage}
-	w.prepare = func(ctx context.Context, at lease.Visitor) (*draft, error) {
+func (s *Service) upgrading(ref lease.Ref, pin string) *write {
+	ref.Leaving = true
+	w := &write{Request: Request{Ref: ref}, right: access.Manage}
+	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
 		target, err := store.Reading(ctx, s.store, func(tx *store.Tx) (string, error) {
 			if pin == "" {
 				return application.Default(tx, at.Content.ApplicationID)
@@ -50,7 +50,7 @@ func (s *Service) upgrading(visit lease.Visit, pin string) *write {
 	return w
 }
 
-func (s *Service) migrate(ctx context.Context, at lease.Visitor, target string) (*draft, error) {
+func (s *Service) migrate(ctx context.Context, at lease.Handle, target string) (*draft, error) {
 	migration, err := store.Reading(ctx, s.store, func(tx *store.Tx) (abi.Migration, error) { return planMigration(tx, at, target) })
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func (s *Service) migrate(ctx context.Context, at lease.Visitor, target string) 
 }
 
 // planMigration gives the new engine the head's own moment, so that the passing of time makes no difference.
-func planMigration(tx *store.Tx, at lease.Visitor, target string) (abi.Migration, error) {
+func planMigration(tx *store.Tx, at lease.Handle, target string) (abi.Migration, error) {
 	from, to := application.VersionOf(tx, at.Content.Pin), application.VersionOf(tx, target)
 	if application.Older(to, from) {
 		return abi.Migration{}, problem.Conflict("not_newer",

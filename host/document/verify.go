@@ -27,7 +27,7 @@ const maxFaults = 100
 // verifier follows a document's history from what is on disk, trusting nothing held in memory.
 type verifier struct {
 	*Service
-	at          lease.Visitor
+	at          lease.Handle
 	result      Verification
 	checkpoints map[int64]bool
 	// latest is the last checkpoint, and replayed the instance that has gone on from it.
@@ -39,12 +39,12 @@ type verifier struct {
 }
 
 // Verify replays every kept revision and compares each hash, and then the result with the open document.
-func (s *Service) Verify(ctx context.Context, visit lease.Visit) (Verification, error) {
+func (s *Service) Verify(ctx context.Context, ref lease.Ref) (Verification, error) {
 	v := &verifier{Service: s, result: Verification{Faults: []string{}}}
 	defer v.forget()
 	var blobs []string
 	var err error
-	if v.at, err = s.read(ctx, visit, access.ReadPrivate, "verify", func(tx *store.Tx, at lease.Visitor) error {
+	if v.at, err = s.read(ctx, ref, access.ReadPrivate, "verify", func(tx *store.Tx, at lease.Handle) error {
 		v.checkpoints, blobs = history.CheckpointVersions(tx, at.PageID), history.BlobHashes(tx, at.PageID)
 		return nil
 	}); err != nil {

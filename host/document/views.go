@@ -18,8 +18,8 @@ type View struct {
 }
 
 // Render draws a version, or with 0, the head.
-func (s *Service) Render(ctx context.Context, visit lease.Visit, version int64) (View, error) {
-	at, revision, err := s.readVersion(ctx, visit, version, "view")
+func (s *Service) Render(ctx context.Context, ref lease.Ref, version int64) (View, error) {
+	at, revision, err := s.readVersion(ctx, ref, version, "view")
 	if err != nil {
 		return View{}, err
 	}
@@ -29,15 +29,15 @@ func (s *Service) Render(ctx context.Context, visit lease.Visit, version int64) 
 func render(o *opened) ([]byte, error) { return o.instance.Render(abi.Rendering{}, nil) }
 
 // Diff draws what changed from one version to a later one, or with 0, to the head.
-func (s *Service) Diff(ctx context.Context, visit lease.Visit, from, to int64) (View, error) {
-	at, newer, err := s.readVersion(ctx, visit, to, "diff")
+func (s *Service) Diff(ctx context.Context, ref lease.Ref, from, to int64) (View, error) {
+	at, newer, err := s.readVersion(ctx, ref, to, "diff")
 	if err != nil {
 		return View{}, err
 	}
 	if from > newer.Version {
 		return View{}, problem.BadRequest("from must not be later than version %d", newer.Version)
 	}
-	_, base, err := s.readVersion(ctx, visit.Pinned(at), from, "diff")
+	_, base, err := s.readVersion(ctx, ref.Pinned(at), from, "diff")
 	if err != nil {
 		return View{}, err
 	}
@@ -48,7 +48,7 @@ func (s *Service) Diff(ctx context.Context, visit lease.Visit, from, to int64) (
 	return s.draw(ctx, at, newer, func(o *opened) ([]byte, error) { return o.instance.Diff(older) })
 }
 
-func (s *Service) draw(ctx context.Context, at lease.Visitor, revision history.Revision, call func(*opened) ([]byte, error)) (View, error) {
+func (s *Service) draw(ctx context.Context, at lease.Handle, revision history.Revision, call func(*opened) ([]byte, error)) (View, error) {
 	var tree []byte
 	if err := s.withVersion(ctx, at, revision.Version, func(o *opened) (err error) {
 		tree, err = call(o)

@@ -29,7 +29,7 @@ type whole struct {
 }
 
 // draftOf compresses a whole version. Once committed, its instance becomes the open document.
-func (s *Service) draftOf(ctx context.Context, at lease.Visitor, kind history.Kind, now abi.Moment, w whole) (*draft, error) {
+func (s *Service) draftOf(ctx context.Context, at lease.Handle, kind history.Kind, now abi.Moment, w whole) (*draft, error) {
 	checkpoint, err := s.compress(ctx, at.PageID, at.Content.Version, w.engine.Pin, w.native)
 	if err != nil {
 		w.instance.Close()
@@ -61,8 +61,8 @@ func (s Source) fingerprint(r Request) string {
 }
 
 // fromSource prepares the version that a source gives.
-func (s *Service) fromSource(kind history.Kind, source Source) func(context.Context, lease.Visitor) (*draft, error) {
-	return func(ctx context.Context, at lease.Visitor) (*draft, error) {
+func (s *Service) fromSource(kind history.Kind, source Source) func(context.Context, lease.Handle) (*draft, error) {
+	return func(ctx context.Context, at lease.Handle) (*draft, error) {
 		now := application.NewMoment(s.store.Now())
 		var w whole
 		var err error
@@ -142,7 +142,7 @@ func (s *Service) Save(ctx context.Context, r Request, kind history.Kind, snapsh
 		return Receipt{}, problem.BadRequest("contentHash is not sha256: and the lower-case hex SHA-256 of bytes")
 	}
 	w := &write{Request: r, right: access.Edit, fingerprint: snapshot.fingerprint(r)}
-	w.prepare = func(ctx context.Context, at lease.Visitor) (*draft, error) {
+	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
 		if r.Base == at.Content.Version {
 			// A head that cannot be read is no reason to refuse its replacement.
 			if head, err := s.native(ctx, at, r.Base); err == nil && bytes.Equal(head, native) {
@@ -159,7 +159,7 @@ func (s *Service) Save(ctx context.Context, r Request, kind history.Kind, snapsh
 func (s *Service) Restore(ctx context.Context, r Request, version int64) (Receipt, error) {
 	r.Leaving = true
 	w := &write{Request: r, right: access.Edit, fingerprint: r.fingerprintOf("restore", fmt.Sprint(version))}
-	w.prepare = func(ctx context.Context, at lease.Visitor) (*draft, error) {
+	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
 		source, err := store.Reading(ctx, s.store, func(tx *store.Tx) (history.Revision, error) { return findVersion(tx, at, version) })
 		if err != nil {
 			return nil, err
@@ -175,7 +175,7 @@ func (s *Service) Restore(ctx context.Context, r Request, version int64) (Receip
 }
 
 // reopen opens a version from its native bytes, which is how one learns the blobs that it refers to.
-func (s *Service) reopen(ctx context.Context, at lease.Visitor, revision history.Revision) (w whole, err error) {
+func (s *Service) reopen(ctx context.Context, at lease.Handle, revision history.Revision) (w whole, err error) {
 	if w.native, err = s.native(ctx, at, revision.Version); err == nil {
 		w.opened, w.refersTo, err = s.open(ctx, at.Content.ApplicationID, stored{history.Checkpoint{Version: revision.Version, Pin: revision.Pin}, w.native})
 	}

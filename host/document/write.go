@@ -14,7 +14,7 @@ import (
 
 // Request is what every change to an existing document comes with.
 type Request struct {
-	lease.Visit
+	lease.Ref
 	Claim lease.Claim
 	// Base is the version that the change was made on. A one-shot command may leave it 0, to mean the head.
 	Base int64
@@ -37,7 +37,7 @@ type write struct {
 	// fingerprint tells a true repeat from another change under the same attempt id.
 	fingerprint string
 	// prepare runs the engine, outside any transaction.
-	prepare func(context.Context, lease.Visitor) (*draft, error)
+	prepare func(context.Context, lease.Handle) (*draft, error)
 	dryRun  bool
 	// onAnyHead is set for a change that names no base even under a lease, because it checks the content instead.
 	onAnyHead bool
@@ -61,14 +61,14 @@ type draft struct {
 	// result is the engine's, for the receipt of an edit that makes no revision.
 	result []byte
 	// alongside runs in the commit, and can still refuse it.
-	alongside func(*store.Tx, lease.Visitor) error
+	alongside func(*store.Tx, lease.Handle) error
 	// settle is told how the commit ended.
 	settle func(outcome, error)
 }
 
 // passed is a write that may go on, or the receipt that it got the first time.
 type passed struct {
-	lease.Visitor
+	lease.Handle
 	passage lease.Passage
 	repeat  *Receipt
 	waits   bool
@@ -86,7 +86,7 @@ func (s *Service) run(ctx context.Context, w *write) (Receipt, error) {
 }
 
 func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error) {
-	who := regular{w.Visit, w.Claim}
+	who := regular{w.Ref, w.Claim}
 	at, err := s.passFirst(ctx, w, who)
 	if err != nil || at.repeat != nil {
 		return at.answer(err)
@@ -95,10 +95,10 @@ func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error
 		return Receipt{}, errReserved
 	}
 	if w.birth == nil {
-		w.Visit = w.Pinned(at.Visitor)
+		w.Ref = w.Pinned(at.Handle)
 	}
 	sandbox.JobOf(ctx).Begin(at.UserID)
-	d, refused := w.prepare(ctx, at.Visitor)
+	d, refused := w.prepare(ctx, at.Handle)
 	if refused != nil {
 		// The refusal can quote content, or be the doing of this same attempt's twin, so the earlier fences speak first.
 		if at, err = store.Reading(ctx, s.store, w.pass); err != nil || at.repeat != nil {
@@ -108,7 +108,7 @@ func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error
 	}
 	var result outcome
 	if w.dryRun {
-		result.Receipt = d.preview(at.Visitor)
+		result.Receipt = d.preview(at.Handle)
 	} else {
 		result, err = store.Writing(ctx, s.store, func(tx *store.Tx) (outcome, error) { return w.commit(tx, d) })
 	}
@@ -130,7 +130,7 @@ func (s *Service) try(ctx context.Context, w *write) (receipt Receipt, err error
 // passFirst checks the fences before the engine runs.
 func (s *Service) passFirst(ctx context.Context, w *write, who regular) (passed, error) {
 	if at, found := s.regulars.find(s.store, who); found && w.live {
-		return passed{Visitor: at}, nil
+		return passed{Handle: at}, nil
 	}
 	return store.Reading(ctx, s.store, w.pass)
 }
@@ -145,25 +145,25 @@ func (p passed) answer(err error) (Receipt, error) {
 // pass checks the fences that come before the engine. It writes nothing.
 func (w *write) pass(tx *store.Tx) (at passed, err error) {
 	if w.birth != nil {
-		at.Visitor, err = w.birth.enter(tx, w.Visit)
+		at.Handle, err = w.birth.enter(tx, w.Ref)
 	} else {
-		at.Visitor, err = w.Enter(tx, w.Claim.Mode(), w.right)
+		at.Handle, err = w.Enter(tx, w.Claim.Mode(), w.right)
 	}
 	if err != nil {
 		return at, err
 	}
-	if err := w.Binding.checkIdentity(at.Visitor); err != nil {
+	if err := w.Binding.checkIdentity(at.Handle); err != nil {
 		return at, err
 	}
-	if at.repeat, err = w.findRepeat(tx, at.Visitor); err != nil || at.repeat != nil {
+	if at.repeat, err = w.findRepeat(tx, at.Handle); err != nil || at.repeat != nil {
 		return at, err
 	}
 	if w.birth != nil {
-		return at, w.birth.checkEmpty(at.Visitor)
+		return at, w.birth.checkEmpty(at.Handle)
 	}
 	if at.passage, err = at.Pass(tx, w.Claim); err != nil {
 		return at, err
 	}
 	at.waits = w.mustWait(tx, at.Content)
-	return at, w.Binding.checkEngine(at.Visitor)
+	return at, w.Binding.checkEngine(at.Handle)
 }

@@ -29,11 +29,11 @@ type Availability struct {
 }
 
 // Availability reports nothing available for a page that is missing, hidden or empty.
-func (v Visit) Availability(tx *store.Tx) (Availability, error) {
-	visitor, err := v.glance(tx)
+func (r Ref) Availability(tx *store.Tx) (Availability, error) {
+	handle, err := r.glance(tx)
 	return Availability{
-		Enabled: visitor.Can(access.Observe), CanEdit: visitor.Can(access.Edit), PreviewEnabled: visitor.Can(access.Preview),
-		AgentsEnabled: visitor.AgentsEnabled(tx),
+		Enabled: handle.Can(access.Observe), CanEdit: handle.Can(access.Edit), PreviewEnabled: handle.Can(access.Preview),
+		AgentsEnabled: handle.AgentsEnabled(tx),
 	}, err
 }
 
@@ -46,31 +46,31 @@ type Reach struct {
 }
 
 // Reach reports none for a page that is missing, hidden or empty.
-func (v Visit) Reach(tx *store.Tx) (Reach, error) {
-	visitor, err := v.glance(tx)
-	if !visitor.Can(access.Preview) {
+func (r Ref) Reach(tx *store.Tx) (Reach, error) {
+	handle, err := r.glance(tx)
+	if !handle.Can(access.Preview) {
 		return Reach{}, err
 	}
-	reach := Reach{Latest: visitor.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(visitor.Content.SharedVersion)}
-	reach.TurnedOff = visitor.turnedOff(tx)
+	reach := Reach{Latest: handle.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(handle.Content.SharedVersion)}
+	reach.TurnedOff = handle.turnedOff(tx)
 	return reach, err
 }
 
 // turnedOff returns the application's mode, or nothing while it is open.
-func (v Visitor) turnedOff(tx *store.Tx) application.Mode {
-	if mode := v.Content.Switch.Mode(tx.Now()); mode != application.Open {
+func (h Handle) turnedOff(tx *store.Tx) application.Mode {
+	if mode := h.Content.Switch.Mode(tx.Now()); mode != application.Open {
 		return mode
 	}
 	return ""
 }
 
-// glance gives a visitor with no rights in place of a 404.
-func (v Visit) glance(tx *store.Tx) (Visitor, error) {
-	visitor, err := v.Enter(tx, application.Closed, access.Reach)
+// glance gives a handle with no rights in place of a 404.
+func (r Ref) glance(tx *store.Tx) (Handle, error) {
+	handle, err := r.Enter(tx, application.Closed, access.Reach)
 	if errors.Is(err, access.ErrNoPage) || errors.Is(err, page.ErrEmpty) {
-		return Visitor{}, nil
+		return Handle{}, nil
 	}
-	return visitor, err
+	return handle, err
 }
 
 // Admission is one connection to a document. Its token is shown once.
@@ -82,60 +82,60 @@ type Admission struct {
 }
 
 // Admit opens an admission.
-func (v Visit) Admit(tx *store.Tx) (Admission, error) {
-	visitor, err := v.Enter(tx, application.Closed, access.Observe)
+func (r Ref) Admit(tx *store.Tx) (Admission, error) {
+	handle, err := r.Enter(tx, application.Closed, access.Observe)
 	if err != nil {
 		return Admission{}, err
 	}
-	return visitor.admit(tx), nil
+	return handle.admit(tx), nil
 }
 
 // AdmitHolder opens an admission that holds the lease of a document made in the same transaction.
-func (v Visitor) AdmitHolder(tx *store.Tx) (Admission, Status) {
-	admission := v.admit(tx)
-	v.SessionID = admission.SessionID
-	v.grant(tx, v.SessionID)
-	return admission, v.Status(tx)
+func (h Handle) AdmitHolder(tx *store.Tx) (Admission, Status) {
+	admission := h.admit(tx)
+	h.SessionID = admission.SessionID
+	h.grant(tx, h.SessionID)
+	return admission, h.Status(tx)
 }
 
-func (v Visitor) admit(tx *store.Tx) Admission {
-	a := Admission{Token: access.NewSecret("admission"), SessionID: store.NewID("cs"), ApplicationID: v.Content.ApplicationID, PageID: v.PageID}
+func (h Handle) admit(tx *store.Tx) Admission {
+	a := Admission{Token: access.NewSecret("admission"), SessionID: store.NewID("cs"), ApplicationID: h.Content.ApplicationID, PageID: h.PageID}
 	tx.Exec(`DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE page_id = $1 AND user_id = $2 AND NOT shared
 		AND id NOT IN (SELECT session_id FROM leases WHERE page_id = $1 UNION SELECT id FROM tasks WHERE page_id = $1)
 		ORDER BY retired, expires_at DESC LIMIT $3 OFFSET $3)`,
-		v.PageID, v.UserID, maxAdmissions)
-	v.insertSession(tx, a.SessionID, access.HashSecret(a.Token), v.Expiry(tx.Now().Add(sessionLifetime)))
+		h.PageID, h.UserID, maxAdmissions)
+	h.insertSession(tx, a.SessionID, access.HashSecret(a.Token), h.Expiry(tx.Now().Add(sessionLifetime)))
 	return a
 }
 
 // AdmitTask opens the admission of an agent, whose secret is also its credential's.
-func (v Visitor) AdmitTask(tx *store.Tx, taskID, secret, credentialID string, expiresAt clock.Time) {
-	v.CredentialID = credentialID
-	v.insertSession(tx, taskID, access.HashSecret(secret), expiresAt)
+func (h Handle) AdmitTask(tx *store.Tx, taskID, secret, credentialID string, expiresAt clock.Time) {
+	h.CredentialID = credentialID
+	h.insertSession(tx, taskID, access.HashSecret(secret), expiresAt)
 }
 
 // insertSession stores an admission, or without a secret, a shared session.
-func (v Visitor) insertSession(tx *store.Tx, id, secretHash string, expiresAt clock.Time) {
+func (h Handle) insertSession(tx *store.Tx, id, secretHash string, expiresAt clock.Time) {
 	tx.Exec(`INSERT INTO sessions (id, shared, secret_hash, page_id, user_id, credential_id, epoch, created_at, expires_at)
 		VALUES ($1, $2, NULLIF($3, ''), $4, $5, $6, $7, $8, $9)`,
-		id, secretHash == "", secretHash, v.PageID, v.UserID, v.CredentialID, v.Content.Epoch, tx.Now(), expiresAt)
+		id, secretHash == "", secretHash, h.PageID, h.UserID, h.CredentialID, h.Content.Epoch, tx.Now(), expiresAt)
 }
 
 // Expiry keeps a session from outliving its credential.
-func (v Visitor) Expiry(wanted clock.Time) clock.Time {
-	if v.CredentialExpiry != 0 {
-		return min(wanted, v.CredentialExpiry)
+func (h Handle) Expiry(wanted clock.Time) clock.Time {
+	if h.CredentialExpiry != 0 {
+		return min(wanted, h.CredentialExpiry)
 	}
 	return wanted
 }
 
 // Reauthorize extends a live admission, and reports whether its expiry moved.
-func (v Visit) Reauthorize(tx *store.Tx) (bool, error) {
-	visitor, err := v.Enter(tx, application.Closed, access.Observe)
+func (r Ref) Reauthorize(tx *store.Tx) (bool, error) {
+	handle, err := r.Enter(tx, application.Closed, access.Observe)
 	if err != nil {
 		return false, err
 	}
-	return extendSession(tx, visitor.SessionID, visitor.Expiry(tx.Now().Add(sessionLifetime))), nil
+	return extendSession(tx, handle.SessionID, handle.Expiry(tx.Now().Add(sessionLifetime))), nil
 }
 
 func extendSession(tx *store.Tx, id string, expiresAt clock.Time) bool {

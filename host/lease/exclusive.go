@@ -21,16 +21,16 @@ type Keeper struct {
 func NewKeeper(s *store.Store) *Keeper { return &Keeper{store: s, Presence: newPresence()} }
 
 // change runs one move of the lease, and returns the status after it.
-func (k *Keeper) change(ctx context.Context, visit Visit, mode application.Mode, move func(*store.Tx, Visitor, state) error) (Status, error) {
+func (k *Keeper) change(ctx context.Context, ref Ref, mode application.Mode, move func(*store.Tx, Handle, state) error) (Status, error) {
 	return store.Writing(ctx, k.store, func(tx *store.Tx) (Status, error) {
-		visitor, err := visit.Enter(tx, mode, access.Edit)
+		handle, err := ref.Enter(tx, mode, access.Edit)
 		if err != nil {
 			return Status{}, err
 		}
-		if err := move(tx, visitor, readState(tx, visitor.PageID)); err != nil {
+		if err := move(tx, handle, readState(tx, handle.PageID)); err != nil {
 			return Status{}, err
 		}
-		return visitor.Status(tx), nil
+		return handle.Status(tx), nil
 	})
 }
 
@@ -38,10 +38,10 @@ var errOwnHolderBusy = errors.New("the caller's other admission is not done")
 
 // Acquire takes the lease if it is free. A person also takes it from their own
 // admission whose event stream has closed, once that one's last save has landed.
-func (k *Keeper) Acquire(ctx context.Context, visit Visit) (Status, error) {
+func (k *Keeper) Acquire(ctx context.Context, ref Ref) (Status, error) {
 	var ownHolder string
 	attempt := func(patient bool) (Status, error) {
-		return k.change(ctx, visit, application.Open, func(tx *store.Tx, v Visitor, s state) error {
+		return k.change(ctx, ref, application.Open, func(tx *store.Tx, v Handle, s state) error {
 			if s.heldBy(v.SessionID) {
 				v.renew(tx)
 				return nil
@@ -69,30 +69,30 @@ func (k *Keeper) Acquire(ctx context.Context, visit Visit) (Status, error) {
 }
 
 // grant starts the next generation, and returns it.
-func (v Visitor) grant(tx *store.Tx, sessionID string) int64 {
-	generation := readState(tx, v.PageID).generation + 1
+func (h Handle) grant(tx *store.Tx, sessionID string) int64 {
+	generation := readState(tx, h.PageID).generation + 1
 	tx.Exec(`INSERT INTO leases (page_id, generation, session_id, renewed_at, abandoned) VALUES ($1, $2, $3, $4, FALSE)
 		ON CONFLICT (page_id) DO UPDATE SET generation = $2, session_id = $3, renewed_at = $4, abandoned = FALSE`,
-		v.PageID, generation, sessionID, tx.LeaseTime())
-	tx.Exec(`DELETE FROM handoff_requests WHERE page_id = $1`, v.PageID)
-	tx.Announce(v.PageID, "")
+		h.PageID, generation, sessionID, tx.LeaseTime())
+	tx.Exec(`DELETE FROM handoff_requests WHERE page_id = $1`, h.PageID)
+	tx.Announce(h.PageID, "")
 	return generation
 }
 
-func (v Visitor) renew(tx *store.Tx) {
-	tx.Exec(`UPDATE leases SET renewed_at = $2, abandoned = FALSE WHERE page_id = $1`, v.PageID, tx.LeaseTime())
+func (h Handle) renew(tx *store.Tx) {
+	tx.Exec(`UPDATE leases SET renewed_at = $2, abandoned = FALSE WHERE page_id = $1`, h.PageID, tx.LeaseTime())
 }
 
 // Prolong extends the lease under a write of its holder's, who may have closed their event stream.
-func (v Visitor) Prolong(tx *store.Tx, generation Number) {
-	if readState(tx, v.PageID).requireHolder(v.SessionID, int64(generation)) == nil {
-		tx.Exec(`UPDATE leases SET renewed_at = $2 WHERE page_id = $1`, v.PageID, tx.LeaseTime())
+func (h Handle) Prolong(tx *store.Tx, generation Number) {
+	if readState(tx, h.PageID).requireHolder(h.SessionID, int64(generation)) == nil {
+		tx.Exec(`UPDATE leases SET renewed_at = $2 WHERE page_id = $1`, h.PageID, tx.LeaseTime())
 	}
 }
 
 // Renew extends the holder's lease. One that has lapsed stays lapsed.
-func (k *Keeper) Renew(ctx context.Context, visit Visit, generation Number) (Status, error) {
-	return k.change(ctx, visit, application.Draining, func(tx *store.Tx, v Visitor, s state) error {
+func (k *Keeper) Renew(ctx context.Context, ref Ref, generation Number) (Status, error) {
+	return k.change(ctx, ref, application.Draining, func(tx *store.Tx, v Handle, s state) error {
 		if err := s.requireHolder(v.SessionID, int64(generation)); err != nil {
 			return err
 		}
@@ -102,9 +102,9 @@ func (k *Keeper) Renew(ctx context.Context, visit Visit, generation Number) (Sta
 }
 
 // Release frees the lease, after any save of this admission that has already begun to arrive.
-func (k *Keeper) Release(ctx context.Context, visit Visit, generation Number) (Status, error) {
-	k.awaitWrites(ctx, access.HashSecret(visit.Admission))
-	return k.change(context.WithoutCancel(ctx), visit, application.Closed, func(tx *store.Tx, v Visitor, s state) error {
+func (k *Keeper) Release(ctx context.Context, ref Ref, generation Number) (Status, error) {
+	k.awaitWrites(ctx, access.HashSecret(ref.Admission))
+	return k.change(context.WithoutCancel(ctx), ref, application.Closed, func(tx *store.Tx, v Handle, s state) error {
 		if err := s.requireHolder(v.SessionID, int64(generation)); err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (k *Keeper) Release(ctx context.Context, visit Visit, generation Number) (S
 func ReleaseAll(tx *store.Tx) { tx.Exec(`UPDATE leases SET session_id = ''`) }
 
 // Abandon notes that the holder's event stream has closed. The lease runs on, in case the stream returns.
-func (k *Keeper) Abandon(ctx context.Context, v Visitor) error {
+func (k *Keeper) Abandon(ctx context.Context, v Handle) error {
 	return k.store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
 		tx.Exec(`UPDATE leases SET abandoned = TRUE WHERE page_id = $1 AND session_id = $2`, v.PageID, v.SessionID)
 		return nil
@@ -132,31 +132,31 @@ type HandoffTicket struct {
 }
 
 // RequestHandoff asks the holder for the lease. Asking again finds the same request.
-func (v Visit) RequestHandoff(tx *store.Tx) (HandoffTicket, error) {
-	visitor, err := v.Enter(tx, application.Open, access.Edit)
+func (r Ref) RequestHandoff(tx *store.Tx) (HandoffTicket, error) {
+	handle, err := r.Enter(tx, application.Open, access.Edit)
 	if err != nil {
 		return HandoffTicket{}, err
 	}
-	s := readState(tx, visitor.PageID)
-	if !s.live() || s.sessionID == visitor.SessionID {
+	s := readState(tx, handle.PageID)
+	if !s.live() || s.sessionID == handle.SessionID {
 		return HandoffTicket{}, problem.Conflict("no_other_holder", "nobody else holds the lease; acquire it instead")
 	}
 	if s.holder.Kind == agent {
 		return HandoffTicket{}, s.refuseOthers()
 	}
 	ticket := HandoffTicket{RequestID: store.NewID("hr"), Generation: Number(s.generation)}
-	if !tx.Query(`SELECT id FROM handoff_requests WHERE session_id = $1`, visitor.SessionID).First(&ticket.RequestID) {
+	if !tx.Query(`SELECT id FROM handoff_requests WHERE session_id = $1`, handle.SessionID).First(&ticket.RequestID) {
 		tx.Exec(`INSERT INTO handoff_requests (id, page_id, session_id, created_at) VALUES ($1, $2, $3, $4)`,
-			ticket.RequestID, visitor.PageID, visitor.SessionID, tx.Now())
-		tx.Announce(visitor.PageID, "")
+			ticket.RequestID, handle.PageID, handle.SessionID, tx.Now())
+		tx.Announce(handle.PageID, "")
 	}
 	return ticket, nil
 }
 
 // Handoff gives the lease, as a new generation, to an admission that asked for it.
-func (k *Keeper) Handoff(ctx context.Context, visit Visit, generation Number, requestID string) (Status, error) {
-	k.awaitWrites(ctx, access.HashSecret(visit.Admission))
-	return k.change(ctx, visit, application.Open, func(tx *store.Tx, v Visitor, s state) error {
+func (k *Keeper) Handoff(ctx context.Context, ref Ref, generation Number, requestID string) (Status, error) {
+	k.awaitWrites(ctx, access.HashSecret(ref.Admission))
+	return k.change(ctx, ref, application.Open, func(tx *store.Tx, v Handle, s state) error {
 		if err := s.requireHolder(v.SessionID, int64(generation)); err != nil {
 			return err
 		}

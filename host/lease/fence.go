@@ -7,7 +7,7 @@ import (
 
 // Claim is the custody under which a write comes. The zero Claim is a one-shot command.
 type Claim struct {
-	// Generation is that of the exclusive lease, which the visit's admission holds.
+	// Generation is that of the exclusive lease, which the caller's admission holds.
 	Generation    Number
 	SharedSession string
 }
@@ -22,30 +22,30 @@ func (c Claim) Mode() application.Mode {
 
 // Passage is a write that the fence has let through.
 type Passage struct {
-	visitor Visitor
-	shared  *SharedSession
+	handle Handle
+	shared *SharedSession
 	// lapsed is set when the row still names a holder whose lease has run out.
 	lapsed bool
 }
 
-// Pass is the lease fence, for a visitor who entered in the same transaction.
-func (v Visitor) Pass(tx *store.Tx, claim Claim) (Passage, error) {
-	passage := Passage{visitor: v}
+// Pass is the lease fence, for a handle from the same transaction.
+func (h Handle) Pass(tx *store.Tx, claim Claim) (Passage, error) {
+	passage := Passage{handle: h}
 	if claim.SharedSession != "" {
-		session, err := v.sharedSession(tx, claim.SharedSession)
+		session, err := h.sharedSession(tx, claim.SharedSession)
 		if err != nil {
 			return passage, err
 		}
 		passage.shared = &session
 	}
-	if claim.Generation == 0 && !v.Content.Leased {
+	if claim.Generation == 0 && !h.Content.Leased {
 		return passage, nil
 	}
-	s := readState(tx, v.PageID)
+	s := readState(tx, h.PageID)
 	if claim.Generation != 0 {
-		return passage, s.requireHolder(v.SessionID, int64(claim.Generation))
+		return passage, s.requireHolder(h.SessionID, int64(claim.Generation))
 	}
-	if s.live() && (v.Task == nil || s.sessionID != v.SessionID) {
+	if s.live() && (h.Task == nil || s.sessionID != h.SessionID) {
 		return passage, s.refuseOthers()
 	}
 	passage.lapsed = s.sessionID != "" && !s.live()
@@ -56,7 +56,7 @@ func (v Visitor) Pass(tx *store.Tx, claim Claim) (Passage, error) {
 func (p Passage) Commit(tx *store.Tx) {
 	if p.lapsed {
 		// A new generation shuts the old holder out, whatever any clock says later.
-		p.visitor.grant(tx, "")
+		p.handle.grant(tx, "")
 	}
 	if p.shared != nil {
 		p.shared.touch(tx)

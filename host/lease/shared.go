@@ -29,21 +29,21 @@ type SharedSession struct {
 	ID        string
 	ExpiresAt clock.Time
 	createdAt clock.Time
-	Visitor   Visitor
+	Handle    Handle
 }
 
 // OpenShared starts a shared session or, given the id of a live one, keeps it alive.
-func (v Visit) OpenShared(tx *store.Tx, id string) (SharedSession, error) {
+func (r Ref) OpenShared(tx *store.Tx, id string) (SharedSession, error) {
 	mode := application.Open
 	if id != "" {
 		mode = application.Draining
 	}
-	visitor, err := v.Enter(tx, mode, access.Edit)
+	handle, err := r.Enter(tx, mode, access.Edit)
 	if err != nil {
 		return SharedSession{}, err
 	}
 	if id != "" {
-		session, err := visitor.sharedSession(tx, id)
+		session, err := handle.sharedSession(tx, id)
 		if err == nil {
 			session.touch(tx)
 		}
@@ -53,31 +53,31 @@ func (v Visit) OpenShared(tx *store.Tx, id string) (SharedSession, error) {
 	var firstExpiry clock.Time
 	tx.Query(`SELECT COUNT(*), COALESCE(MIN(expires_at), 0) FROM sessions
 		WHERE page_id = $1 AND user_id = $2 AND shared AND NOT retired AND epoch = $3 AND expires_at > $4`,
-		visitor.PageID, visitor.UserID, visitor.Content.Epoch, tx.Now()).First(&count, &firstExpiry)
+		handle.PageID, handle.UserID, handle.Content.Epoch, tx.Now()).First(&count, &firstExpiry)
 	if count >= maxSharedSessions {
 		return SharedSession{}, problem.New(http.StatusTooManyRequests, "too_many_editor_sessions", "you have the limit of %d editor sessions on this page", maxSharedSessions).
 			With(problem.RetryAfter, int(math.Ceil(firstExpiry.Sub(tx.Now()).Seconds())))
 	}
-	session := SharedSession{ID: store.NewID("ws"), ExpiresAt: visitor.Expiry(tx.Now().Add(sharedIdleLimit)), Visitor: visitor}
-	visitor.insertSession(tx, session.ID, "", session.ExpiresAt)
+	session := SharedSession{ID: store.NewID("ws"), ExpiresAt: handle.Expiry(tx.Now().Add(sharedIdleLimit)), Handle: handle}
+	handle.insertSession(tx, session.ID, "", session.ExpiresAt)
 	return session, nil
 }
 
 // CloseShared ends one of the caller's shared sessions, whichever of their credentials opened it.
-func (v Visit) CloseShared(tx *store.Tx, id string) error {
-	visitor, err := v.Enter(tx, application.Closed, access.Edit)
+func (r Ref) CloseShared(tx *store.Tx, id string) error {
+	handle, err := r.Enter(tx, application.Closed, access.Edit)
 	if err == nil && tx.Change(`UPDATE sessions SET retired = TRUE WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`,
-		id, visitor.PageID, visitor.UserID) == 0 {
+		id, handle.PageID, handle.UserID) == 0 {
 		return errNoSession
 	}
 	return err
 }
 
-func (v Visitor) sharedSession(tx *store.Tx, id string) (SharedSession, error) {
-	session := SharedSession{ID: id, Visitor: v}
+func (h Handle) sharedSession(tx *store.Tx, id string) (SharedSession, error) {
+	session := SharedSession{ID: id, Handle: h}
 	var usable bool
 	if !tx.Query(`SELECT created_at, expires_at, NOT retired AND credential_id = $4 AND epoch = $5 FROM sessions
-		WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`, id, v.PageID, v.UserID, v.CredentialID, v.Content.Epoch).
+		WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`, id, h.PageID, h.UserID, h.CredentialID, h.Content.Epoch).
 		First(&session.createdAt, &session.ExpiresAt, &usable) {
 		return SharedSession{}, errNoSession
 	}
@@ -89,7 +89,7 @@ func (v Visitor) sharedSession(tx *store.Tx, id string) (SharedSession, error) {
 
 func (s *SharedSession) touch(tx *store.Tx) {
 	if s.ExpiresAt.Sub(tx.Now()) < sharedRenewBelow {
-		s.ExpiresAt = max(s.ExpiresAt, s.Visitor.Expiry(min(tx.Now().Add(sharedIdleLimit), s.createdAt.Add(sessionLifetime))))
+		s.ExpiresAt = max(s.ExpiresAt, s.Handle.Expiry(min(tx.Now().Add(sharedIdleLimit), s.createdAt.Add(sessionLifetime))))
 		extendSession(tx, s.ID, s.ExpiresAt)
 	}
 }

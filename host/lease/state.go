@@ -107,20 +107,20 @@ type Status struct {
 }
 
 // Status reads the lease.
-func (v Visitor) Status(tx *store.Tx) Status {
-	s := readState(tx, v.PageID)
-	status := Status{Mine: s.heldBy(v.SessionID), CanEdit: v.Can(access.Edit), CanShare: v.Can(access.Share), HandoffRequestedBy: []HandoffRequest{}}
-	status.TurnedOff = v.turnedOff(tx)
+func (h Handle) Status(tx *store.Tx) Status {
+	s := readState(tx, h.PageID)
+	status := Status{Mine: s.heldBy(h.SessionID), CanEdit: h.Can(access.Edit), CanShare: h.Can(access.Share), HandoffRequestedBy: []HandoffRequest{}}
+	status.TurnedOff = h.turnedOff(tx)
 	status.CanWrite = status.Mine && status.CanEdit
 	if s.generation > 0 {
 		status.Generation = new(Number(s.generation))
 	}
 	if s.live() {
 		status.Holder, status.ExpiresAt = &s.holder, new(tx.Now().Add(s.remaining))
-		status.CanStopAgent = s.holder.Kind == agent && s.personID == v.UserID && v.Task == nil && status.CanEdit
+		status.CanStopAgent = s.holder.Kind == agent && s.personID == h.UserID && h.Task == nil && status.CanEdit
 	}
 	if status.Mine {
-		status.HandoffRequestedBy = store.All(tx.Query(`SELECT r.id, u.id, u.name, 'human' FROM `+liveRequests+` ORDER BY r.created_at, r.id`, v.PageID, tx.Now()),
+		status.HandoffRequestedBy = store.All(tx.Query(`SELECT r.id, u.id, u.name, 'human' FROM `+liveRequests+` ORDER BY r.created_at, r.id`, h.PageID, tx.Now()),
 			func(r *HandoffRequest) []any { return []any{&r.RequestID, &r.ActorID, &r.DisplayName, &r.Kind} })
 	}
 	if len(status.HandoffRequestedBy) > 0 {

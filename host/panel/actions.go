@@ -33,21 +33,21 @@ type Offer struct {
 
 // Actions returns what a panel offers the caller.
 func (s *Service) Actions(tx *store.Tx, caller access.Caller, at Address) (Offer, error) {
-	standing, panel, err := at.open(tx, caller)
+	decision, panel, err := at.open(tx, caller)
 	if err != nil {
 		return Offer{}, err
 	}
-	offer := Offer{Page: standing.Slug, Panel: panel.ID, Actions: make([]Offered, len(panel.Actions)), CanDispatch: standing.MayAct() == nil}
+	offer := Offer{Page: decision.Slug, Panel: panel.ID, Actions: make([]Offered, len(panel.Actions)), CanDispatch: decision.MayAct() == nil}
 	for i, action := range panel.Actions {
 		if offer.Actions[i].Action = action; offer.CanDispatch && action.Kind == definition.Call {
-			offer.Actions[i].Token = s.actionToken(standing, panel, action)
+			offer.Actions[i].Token = s.actionToken(decision, panel, action)
 		}
 	}
 	return offer, nil
 }
 
-func (s *Service) actionToken(standing access.Standing, panel *row, action definition.Action) string {
-	return hex.EncodeToString(s.routines.Seal("action", standing.UserID, panel.key, definition.Key(action)))
+func (s *Service) actionToken(decision access.Decision, panel *row, action definition.Action) string {
+	return hex.EncodeToString(s.routines.Seal("action", decision.UserID, panel.key, definition.Key(action)))
 }
 
 // Click asks for one declared action. It has no field for a routine, so only the page can name one.
@@ -76,16 +76,16 @@ func dispatched(status string, run routine.Run) Dispatched {
 
 // Dispatch puts an action's routine into the outbox. A click from a rendered button must prove itself with a token.
 func (s *Service) Dispatch(tx *store.Tx, caller access.Caller, click Click, fromButton bool) (Dispatched, error) {
-	standing, panel, err := click.open(tx, caller)
+	decision, panel, err := click.open(tx, caller)
 	if err != nil {
 		return Dispatched{}, err
 	}
-	action, err := s.chosen(standing, panel, click, fromButton)
+	action, err := s.chosen(decision, panel, click, fromButton)
 	if err != nil {
 		return Dispatched{}, err
 	}
 	run := panel.run(tx, action.Routine, "action", action.ID)
-	run.Action, run.ActorID, run.IdempotencyKey = action.ID, standing.UserID, click.IdempotencyKey
+	run.Action, run.ActorID, run.IdempotencyKey = action.ID, decision.UserID, click.IdempotencyKey
 	if run.Inputs, err = action.Arguments(click.Inputs); err != nil {
 		return Dispatched{}, err
 	}
@@ -102,24 +102,24 @@ func (s *Service) Dispatch(tx *store.Tx, caller access.Caller, click Click, from
 		return Dispatched{}, problem.New(http.StatusTooManyRequests, "already_running", "this action's last run is still being delivered").With(problem.RetryAfter, 5)
 	}
 	run.Enqueue(tx)
-	panel.record(tx, standing.UserID, "page.action.dispatched", audit.Detail{"action": action.ID, "routine": action.Routine, "run_id": run.ID})
+	panel.record(tx, decision.UserID, "page.action.dispatched", audit.Detail{"action": action.ID, "routine": action.Routine, "run_id": run.ID})
 	return dispatched("SCHEDULED", run), nil
 }
 
-func (s *Service) chosen(standing access.Standing, panel *row, click Click, needsToken bool) (*definition.Action, error) {
+func (s *Service) chosen(decision access.Decision, panel *row, click Click, needsToken bool) (*definition.Action, error) {
 	place := slices.IndexFunc(panel.Actions, func(a definition.Action) bool { return a.ID == click.Action })
 	if place < 0 {
 		return nil, problem.NotFound("this panel declares no action %.70q", click.Action)
 	}
 	action := &panel.Actions[place]
 	switch {
-	case standing.MayAct() != nil:
-		return nil, standing.MayAct()
+	case decision.MayAct() != nil:
+		return nil, decision.MayAct()
 	case action.Kind != definition.Call:
 		return nil, problem.BadRequest("%s is a %s, which a client performs; only a call runs a routine", action.ID, action.Kind)
 	case len(click.IdempotencyKey) > maxKeyLength:
 		return nil, problem.BadRequest("Idempotency-Key is longer than the limit of %d bytes", maxKeyLength)
-	case (needsToken || click.Token != "") && subtle.ConstantTimeCompare([]byte(click.Token), []byte(s.actionToken(standing, panel, *action))) != 1:
+	case (needsToken || click.Token != "") && subtle.ConstantTimeCompare([]byte(click.Token), []byte(s.actionToken(decision, panel, *action))) != 1:
 		return nil, problem.New(http.StatusForbidden, "bad_action_token", "the token is not yours for this action, or the action has changed; list the panel's actions again")
 	}
 	return action, nil
@@ -127,11 +127,11 @@ func (s *Service) chosen(standing access.Standing, panel *row, click Click, need
 
 // Runs returns the latest runs that a page's panels set off, or with an id, that one. A sealed panel's are left out.
 func Runs(tx *store.Tx, caller access.Caller, name, id string) ([]routine.Run, error) {
-	standing, err := enter(tx, caller, name, access.Reach)
+	decision, err := enter(tx, caller, name, access.Reach)
 	if err != nil {
 		return nil, err
 	}
-	runs := slices.DeleteFunc(routine.OfPage(tx, standing.PageID, id), func(run routine.Run) bool { return run.Task != nil || !standing.Sees(run.CrewID) })
+	runs := slices.DeleteFunc(routine.OfPage(tx, decision.PageID, id), func(run routine.Run) bool { return run.Task != nil || !decision.Sees(run.CrewID) })
 	if id != "" && len(runs) == 0 {
 		return nil, problem.NotFound("this page has no run with the id %.60q", id)
 	}

@@ -46,21 +46,21 @@ type answers struct {
 
 // Get returns any page, with its panels if it has some.
 func (s *Service) Get(tx *store.Tx, caller access.Caller, name string) (Page, error) {
-	standing, err := access.Decide(tx, caller, name, access.Reach)
+	decision, err := access.Decide(tx, caller, name, access.Reach)
 	if err != nil {
 		return Page{}, err
 	}
-	if !standing.HasPanels {
-		return show(tx, standing), nil
+	if !decision.HasPanels {
+		return show(tx, decision), nil
 	}
-	current := answer{outline: page.Outline(tx, standing.PageID)}
+	current := answer{outline: page.Outline(tx, decision.PageID)}
 	current.facts = store.All(tx.Query(`SELECT `+page.PulseColumns+`, COALESCE(c.name, ''), n.seq
-		FROM panels n LEFT JOIN crews c ON c.id = n.crew_id WHERE n.page_id = $1 ORDER BY n.place`, standing.PageID),
+		FROM panels n LEFT JOIN crews c ON c.id = n.crew_id WHERE n.page_id = $1 ORDER BY n.place`, decision.PageID),
 		func(f *fact) []any { return f.pulse.Columns(&f.crewName, &f.seq) })
-	readers := audience{pageID: standing.PageID, abilities: abilitiesOf(standing)}
+	readers := audience{pageID: decision.PageID, abilities: abilitiesOf(decision)}
 	for i := range current.facts {
 		f := &current.facts[i]
-		if f.state = f.pulse.State(tx.Now()); standing.Sees(f.pulse.CrewID) {
+		if f.state = f.pulse.State(tx.Now()); decision.Sees(f.pulse.CrewID) {
 			readers.visible |= 1 << i
 		}
 	}
@@ -68,7 +68,7 @@ func (s *Service) Get(tx *store.Tx, caller access.Caller, name string) (Page, er
 		return kept.page, nil
 	}
 	// A failed statement leaves a page short of panels, and that must not be kept.
-	if current.page = show(tx, standing); len(current.page.Panels) == len(current.facts) && current.page.Version != 0 {
+	if current.page = show(tx, decision); len(current.page.Panels) == len(current.facts) && current.page.Version != 0 {
 		err = s.answers.keep(readers, &current)
 	}
 	return current.page, err

@@ -35,18 +35,18 @@ func (s *Service) Create(ctx context.Context, caller access.Caller, draft Draft)
 }
 
 func (d Draft) create(tx *store.Tx, caller access.Caller, kinds []Kind) (Page, error) {
-	standing, err := d.Plan(tx, caller)
+	decision, err := d.Plan(tx, caller)
 	if err == nil && d.Owner != "" {
-		standing.OwnerID = ""
-		standing.OwnerCrewID, err = d.owningCrew(tx, standing.Person)
+		decision.OwnerID = ""
+		decision.OwnerCrewID, err = d.owningCrew(tx, decision.Person)
 	}
 	if err != nil {
 		return Page{}, err
 	}
-	if d.Insert(tx, standing); len(d.Panels) > 0 {
-		standing, _, err = save(tx, standing, kinds, definition.Page{Name: d.Name, Description: d.Description, Panels: d.Panels})
+	if d.Insert(tx, decision); len(d.Panels) > 0 {
+		decision, _, err = save(tx, decision, kinds, definition.Page{Name: d.Name, Description: d.Description, Panels: d.Panels})
 	}
-	return show(tx, standing), err
+	return show(tx, decision), err
 }
 
 func (d Draft) owningCrew(tx *store.Tx, person access.Person) (string, error) {
@@ -75,31 +75,31 @@ type Change struct {
 // Update renames any page, or saves a new version of a page of panels.
 func (s *Service) Update(ctx context.Context, caller access.Caller, name string, change Change) (Page, error) {
 	return authoring(ctx, s, caller, func(tx *store.Tx, kinds []Kind) (Page, error) {
-		standing, err := access.Decide(tx, caller, name, access.Edit)
+		decision, err := access.Decide(tx, caller, name, access.Edit)
 		if err != nil {
 			return Page{}, err
 		}
-		current := page.Outline(tx, standing.PageID)
-		if err := change.check(standing, current); err != nil {
+		current := page.Outline(tx, decision.PageID)
+		if err := change.check(decision, current); err != nil {
 			return Page{}, err
 		}
 		next := definition.Page{Name: cmp.Or(change.Name, current.Name), Description: *cmp.Or(change.Description, &current.Description), Panels: change.Panels}
 		if change.Panels == nil {
-			err = rename(tx, standing, current.Version, next)
+			err = rename(tx, decision, current.Version, next)
 		} else {
-			standing, _, err = save(tx, standing, kinds, next)
+			decision, _, err = save(tx, decision, kinds, next)
 		}
-		return show(tx, standing), err
+		return show(tx, decision), err
 	})
 }
 
-func (c Change) check(standing access.Standing, current page.Summary) error {
+func (c Change) check(decision access.Decision, current page.Summary) error {
 	switch {
-	case !standing.HasPanels && standing.OwnerID != standing.UserID:
+	case !decision.HasPanels && decision.OwnerID != decision.UserID:
 		return problem.Forbidden("only the page owner may rename it or give it panels")
-	case c.Slug != "" && c.Slug != standing.Slug:
-		return problem.BadRequest("the definition is for %.70q, but this page is %s, and a slug cannot change", c.Slug, standing.Slug)
-	case c.Panels != nil && (current.ApplicationID != "" || standing.ReservedFor != ""):
+	case c.Slug != "" && c.Slug != decision.Slug:
+		return problem.BadRequest("the definition is for %.70q, but this page is %s, and a slug cannot change", c.Slug, decision.Slug)
+	case c.Panels != nil && (current.ApplicationID != "" || decision.ReservedFor != ""):
 		return problem.Conflict("conflict", "this page is for a document, so it cannot hold panels")
 	case c.BaseVersion != 0 && c.BaseVersion != current.Version:
 		return problem.Conflict("precondition_failed", "the page is at version %d, not %d; read it again", current.Version, c.BaseVersion)

@@ -46,16 +46,16 @@ func links(tx *store.Tx, condition string, args ...any) []Link {
 }
 
 // speaker returns the standing of the person whom a link speaks for, if the link works now.
-func (l *Link) speaker(tx *store.Tx) (access.Standing, bool) {
+func (l *Link) speaker(tx *store.Tx) (access.Decision, bool) {
 	if l.RevokedAt != 0 || l.ExpiresAt <= tx.Now() {
-		return access.Standing{}, false
+		return access.Decision{}, false
 	}
-	standing, err := access.DecideFor(tx, l.creatorID, l.pageID, access.Publish)
-	return standing, err == nil
+	decision, err := access.DecideFor(tx, l.creatorID, l.pageID, access.Publish)
+	return decision, err == nil
 }
 
 // publicPanels names the panels that are marked public and that the publisher sees.
-func publicPanels(publisher access.Standing, panels []row) []string {
+func publicPanels(publisher access.Decision, panels []row) []string {
 	names := []string{}
 	for _, panel := range panels {
 		if panel.Public && publisher.Sees(panel.pulse.CrewID) {
@@ -76,11 +76,11 @@ type Publication struct {
 func (s *Service) Publish(ctx context.Context, caller access.Caller, name string, p Publication) (Link, error) {
 	days := *cmp.Or(p.ExpiresInDays, new(int64(usualLinkDays)))
 	plan := func(tx *store.Tx) (Link, error) {
-		standing, err := enter(tx, caller, name, access.Publish)
+		decision, err := enter(tx, caller, name, access.Publish)
 		if err != nil {
 			return Link{}, err
 		}
-		return planLink(tx, standing, days)
+		return planLink(tx, decision, days)
 	}
 	// The caller is checked before the host spends time on their password.
 	_, err := store.Reading(ctx, s.store, plan)
@@ -101,7 +101,7 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, name string
 	})
 }
 
-func planLink(tx *store.Tx, publisher access.Standing, days int64) (Link, error) {
+func planLink(tx *store.Tx, publisher access.Decision, days int64) (Link, error) {
 	member, err := publisher.FindMember(tx, publisher.UserID)
 	link := Link{
 		ID: store.NewID("lnk"), Token: access.NewSecret("public"), ExpiresAt: tx.Now().Add(time.Duration(days) * 24 * time.Hour),
@@ -134,36 +134,36 @@ type Links struct {
 
 // ListLinks returns a page's public links, without their tokens.
 func ListLinks(tx *store.Tx, caller access.Caller, name string) (Links, error) {
-	standing, err := enter(tx, caller, name, access.Publish)
+	decision, err := enter(tx, caller, name, access.Publish)
 	if err != nil {
 		return Links{}, err
 	}
-	all, panels := links(tx, `l.page_id = $1`, standing.PageID), rowsOf(tx, standing.PageID)
+	all, panels := links(tx, `l.page_id = $1`, decision.PageID), rowsOf(tx, decision.PageID)
 	for i := range all {
-		var publisher access.Standing
+		var publisher access.Decision
 		publisher, all[i].Live = all[i].speaker(tx)
 		if all[i].Panels = []string{}; all[i].Live {
 			all[i].Panels = publicPanels(publisher, panels)
 		}
 	}
-	return Links{standing.Slug, all}, nil
+	return Links{decision.Slug, all}, nil
 }
 
 // RevokeLink ends a public link. Its creator may, even without the right to publish.
 func RevokeLink(tx *store.Tx, caller access.Caller, name, id string) (Revoked, error) {
-	standing, err := enter(tx, caller, name, access.Reach)
+	decision, err := enter(tx, caller, name, access.Reach)
 	if err != nil {
 		return Revoked{}, err
 	}
-	found := links(tx, `l.page_id = $1 AND l.id = $2`, standing.PageID, id)
-	if err = standing.Require(access.Publish); slices.ContainsFunc(found, func(l Link) bool { return l.creatorID == standing.UserID }) {
-		err = standing.MayWithdraw()
+	found := links(tx, `l.page_id = $1 AND l.id = $2`, decision.PageID, id)
+	if err = decision.Require(access.Publish); slices.ContainsFunc(found, func(l Link) bool { return l.creatorID == decision.UserID }) {
+		err = decision.MayWithdraw()
 	}
 	if err == nil && len(found) == 0 {
 		err = problem.NotFound("this page has no public link with the id %.60q", id)
 	}
 	if err == nil && tx.Change(`UPDATE public_links SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
-		standing.Record(tx, "page.unpublished", audit.Detail{"id": id})
+		decision.Record(tx, "page.unpublished", audit.Detail{"id": id})
 	}
 	return Revoked{id, true}, err
 }

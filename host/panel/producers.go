@@ -18,15 +18,15 @@ import (
 // Push stores a payload that a person's credential sends.
 func (s *Service) Push(ctx context.Context, caller access.Caller, at Address, push Push) (Receipt, error) {
 	receipt, err := s.accept(ctx, func(tx *store.Tx) (admitted, error) {
-		standing, err := enter(tx, caller, at.Page, access.Reach)
+		decision, err := enter(tx, caller, at.Page, access.Reach)
 		if err != nil {
 			return admitted{}, err
 		}
-		panel, err := findRow(tx, standing.PageID, at.Panel)
+		panel, err := findRow(tx, decision.PageID, at.Panel)
 		if err != nil {
 			return admitted{}, err
 		}
-		return admitted{row: panel, actorID: standing.UserID, via: "push:" + panel.key}, standing.MayProduce(tx, panel.ID, !panel.Producer.Registered())
+		return admitted{row: panel, actorID: decision.UserID, via: "push:" + panel.key}, decision.MayProduce(tx, panel.ID, !panel.Producer.Registered())
 	}, push)
 	return receipt, s.reportTrespass(ctx, err, at.Panel, func(tx *store.Tx) (audit.Source, bool) { return access.Trespass(tx, caller, at.Page) })
 }

@@ -59,7 +59,7 @@ var (
 // opening is a link that works.
 type opening struct {
 	Link
-	publisher access.Standing
+	publisher access.Decision
 }
 
 func (v Visit) open(tx *store.Tx) (opening, error) {

@@ -30,7 +30,7 @@ type Abilities struct {
 	CanAct     bool `json:"can_act,omitempty" jsonschema:"dispatch the actions of the panels that you see"`
 }
 
-func abilitiesOf(s access.Standing) Abilities {
+func abilitiesOf(s access.Decision) Abilities {
 	return Abilities{s.Can(access.ReadPrivate), s.Can(access.Edit), s.Can(access.Manage), s.Can(access.Publish), s.MayAct() == nil}
 }
 
@@ -95,16 +95,16 @@ func fill(tx *store.Tx, pageID string) []filled {
 	})
 }
 
-func show(tx *store.Tx, standing access.Standing) Page {
-	p := Page{Summary: page.Outline(tx, standing.PageID), Panels: []Shown{}}
-	if !standing.HasPanels {
+func show(tx *store.Tx, decision access.Decision) Page {
+	p := Page{Summary: page.Outline(tx, decision.PageID), Panels: []Shown{}}
+	if !decision.HasPanels {
 		return p
 	}
-	p.Abilities = abilitiesOf(standing)
-	panels := fill(tx, standing.PageID)
+	p.Abilities = abilitiesOf(decision)
+	panels := fill(tx, decision.PageID)
 	for i := range panels {
 		f := &panels[i]
-		visible := standing.Sees(f.pulse.CrewID)
+		visible := decision.Sees(f.pulse.CrewID)
 		if p.Add(&f.pulse, visible, tx.Now()); visible {
 			p.Panels = append(p.Panels, f.shown(tx.Now(), p.Authored))
 		} else {
@@ -144,16 +144,16 @@ func tabsOf(panels []filled) (tabs []Tab) {
 }
 
 // Visible returns the caller's standing on a page of panels, and the ids of the panels that they see.
-func Visible(tx *store.Tx, caller access.Caller, name string) (standing access.Standing, ids []string, err error) {
-	if standing, err = enter(tx, caller, name, access.Reach); err != nil {
-		return standing, nil, err
+func Visible(tx *store.Tx, caller access.Caller, name string) (decision access.Decision, ids []string, err error) {
+	if decision, err = enter(tx, caller, name, access.Reach); err != nil {
+		return decision, nil, err
 	}
 	var id, crewID string
-	tx.Query(`SELECT name, COALESCE(crew_id, '') FROM panels WHERE page_id = $1 ORDER BY place`, standing.PageID).While(func() bool {
-		if standing.Sees(crewID) {
+	tx.Query(`SELECT name, COALESCE(crew_id, '') FROM panels WHERE page_id = $1 ORDER BY place`, decision.PageID).While(func() bool {
+		if decision.Sees(crewID) {
 			ids = append(ids, id)
 		}
 		return true
 	}, &id, &crewID)
-	return standing, ids, nil
+	return decision, ids, nil
 }

@@ -53,16 +53,16 @@ type Address struct {
 }
 
 // open finds a panel that the caller sees. One that is sealed to them is not there.
-func (a Address) open(tx *store.Tx, caller access.Caller) (access.Standing, *row, error) {
-	standing, err := enter(tx, caller, a.Page, access.Reach)
+func (a Address) open(tx *store.Tx, caller access.Caller) (access.Decision, *row, error) {
+	decision, err := enter(tx, caller, a.Page, access.Reach)
 	if err != nil {
-		return standing, nil, err
+		return decision, nil, err
 	}
-	panel, err := findRow(tx, standing.PageID, a.Panel)
-	if err == nil && !standing.Sees(panel.pulse.CrewID) {
+	panel, err := findRow(tx, decision.PageID, a.Panel)
+	if err == nil && !decision.Sees(panel.pulse.CrewID) {
 		err = noPanel(a.Panel)
 	}
-	return standing, panel, err
+	return decision, panel, err
 }
 
 func (r *row) record(tx *store.Tx, actorID, action string, detail audit.Detail) {

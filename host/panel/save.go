@@ -44,7 +44,7 @@ func resolve(tx *store.Tx, person access.Person, d *definition.Page) (found map[
 
 // saving is a definition on its way to being a page's current one.
 type saving struct {
-	access.Standing
+	access.Decision
 	tx      *store.Tx
 	kinds   []Kind
 	before  definition.Page
@@ -53,50 +53,50 @@ type saving struct {
 }
 
 // save is the one way to change a page's panels. It returns the standing on the page as it now is, and the panels that start afresh.
-func save(tx *store.Tx, standing access.Standing, kinds []Kind, next definition.Page) (_ access.Standing, added []string, err error) {
-	if !standing.HasPanels {
-		if standing, err = standing.WithPanels(tx); err == nil {
-			err = checkRoom(tx, standing.WorkspaceID)
+func save(tx *store.Tx, decision access.Decision, kinds []Kind, next definition.Page) (_ access.Decision, added []string, err error) {
+	if !decision.HasPanels {
+		if decision, err = decision.WithPanels(tx); err == nil {
+			err = checkRoom(tx, decision.WorkspaceID)
 		}
 	}
-	if err = cmp.Or(err, next.Check(), page.Rename(tx, standing, next.Name, next.Description)); err != nil {
-		return standing, nil, err
+	if err = cmp.Or(err, next.Check(), page.Rename(tx, decision, next.Name, next.Description)); err != nil {
+		return decision, nil, err
 	}
-	version := page.Outline(tx, standing.PageID).Version
-	s := saving{Standing: standing, tx: tx, kinds: kinds, before: definitionOf(tx, standing.PageID, version), next: &next}
+	version := page.Outline(tx, decision.PageID).Version
+	s := saving{Decision: decision, tx: tx, kinds: kinds, before: definitionOf(tx, decision.PageID, version), next: &next}
 	if err := s.check(); err != nil {
-		return standing, nil, err
+		return decision, nil, err
 	}
 	if err := s.adoptOrphans(); err != nil {
-		return standing, nil, err
+		return decision, nil, err
 	}
-	saved, err := addVersion(tx, standing, &next)
+	saved, err := addVersion(tx, decision, &next)
 	if err != nil {
-		return standing, nil, err
+		return decision, nil, err
 	}
 	added, err = s.replaceRows()
-	standing.Record(tx, "page.saved", audit.Detail{"version": saved, "panels": len(next.Panels)})
+	decision.Record(tx, "page.saved", audit.Detail{"version": saved, "panels": len(next.Panels)})
 	if definition.Key(s.before.Panels) != definition.Key(next.Panels) {
-		refresh(tx, rowsOf(tx, standing.PageID), definition.OnPanelsChanged)
+		refresh(tx, rowsOf(tx, decision.PageID), definition.OnPanelsChanged)
 	}
-	return standing, added, err
+	return decision, added, err
 }
 
 // rename changes only a page's name and description. It checks no panel, so it works where a crew or producer is gone.
-func rename(tx *store.Tx, standing access.Standing, version int64, next definition.Page) error {
-	if err := page.Rename(tx, standing, next.Name, next.Description); err != nil {
+func rename(tx *store.Tx, decision access.Decision, version int64, next definition.Page) error {
+	if err := page.Rename(tx, decision, next.Name, next.Description); err != nil {
 		return err
 	}
-	if !standing.HasPanels {
-		standing.Record(tx, "page.renamed", nil)
+	if !decision.HasPanels {
+		decision.Record(tx, "page.renamed", nil)
 		return nil
 	}
-	next.Panels = definitionOf(tx, standing.PageID, version).Panels
+	next.Panels = definitionOf(tx, decision.PageID, version).Panels
 	if err := next.Check(); err != nil {
 		return err
 	}
-	saved, err := addVersion(tx, standing, &next)
-	standing.Record(tx, "page.saved", audit.Detail{"version": saved, "panels": len(next.Panels)})
+	saved, err := addVersion(tx, decision, &next)
+	decision.Record(tx, "page.saved", audit.Detail{"version": saved, "panels": len(next.Panels)})
 	return err
 }
 

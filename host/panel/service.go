@@ -35,15 +35,15 @@ func NewService(s *store.Store, applications *application.Registry, routines *ro
 var errNoPanels = problem.New(http.StatusNotFound, "no_panels", "this page holds no panels")
 
 // enter is access.Decide for a page that must hold panels.
-func enter(tx *store.Tx, caller access.Caller, page string, right access.Right) (access.Standing, error) {
-	standing, err := access.Decide(tx, caller, page, access.Reach)
+func enter(tx *store.Tx, caller access.Caller, page string, right access.Right) (access.Decision, error) {
+	decision, err := access.Decide(tx, caller, page, access.Reach)
 	if err != nil {
-		return standing, err
+		return decision, err
 	}
-	if !standing.HasPanels {
-		return standing, errNoPanels
+	if !decision.HasPanels {
+		return decision, errNoPanels
 	}
-	return standing, standing.Require(right)
+	return decision, decision.Require(right)
 }
 
 // Kind is a kind of panel that an installed package declares.

@@ -23,7 +23,7 @@ func definitionOf(tx *store.Tx, pageID string, seq int64) (d definition.Page) {
 }
 
 // addVersion stores a definition as the page's next version, and returns that version's number.
-func addVersion(tx *store.Tx, author access.Standing, d *definition.Page) (int64, error) {
+func addVersion(tx *store.Tx, author access.Decision, d *definition.Page) (int64, error) {
 	var current, next, oldest, freed int64
 	tx.Query(`SELECT definition_seq, next_definition_seq FROM pages WHERE id = $1`, author.PageID).First(&current, &next)
 	next = max(next, current+1)
@@ -41,12 +41,12 @@ func addVersion(tx *store.Tx, author access.Standing, d *definition.Page) (int64
 }
 
 // editable is enter for those who may read whole definitions, with the sealed panels' own.
-func editable(tx *store.Tx, caller access.Caller, name string) (access.Standing, error) {
-	standing, err := enter(tx, caller, name, access.Reach)
-	if err == nil && !standing.Can(access.ReadPrivate) {
+func editable(tx *store.Tx, caller access.Caller, name string) (access.Decision, error) {
+	decision, err := enter(tx, caller, name, access.Reach)
+	if err == nil && !decision.Can(access.ReadPrivate) {
 		err = problem.Forbidden("only those who may edit this page can read its definition and versions")
 	}
-	return standing, err
+	return decision, err
 }
 
 // Version is one save of a page's definition.
@@ -69,18 +69,18 @@ type Versions struct {
 
 // ListVersions returns a page's history.
 func ListVersions(tx *store.Tx, caller access.Caller, name string) (Versions, error) {
-	standing, err := editable(tx, caller, name)
+	decision, err := editable(tx, caller, name)
 	if err != nil {
 		return Versions{}, err
 	}
-	history := Versions{Page: standing.Slug, Retained: keptVersions}
+	history := Versions{Page: decision.Slug, Retained: keptVersions}
 	var v Version
 	var outline struct {
 		Name   string
 		Panels []struct{}
 	}
 	tx.Query(`SELECT v.seq, v.created_at, 'user/' || u.id, COALESCE(u.email, u.name), v.definition
-		FROM page_versions v JOIN users u ON u.id = v.author_id WHERE v.page_id = $1 ORDER BY v.seq DESC`, standing.PageID).While(func() bool {
+		FROM page_versions v JOIN users u ON u.id = v.author_id WHERE v.page_id = $1 ORDER BY v.seq DESC`, decision.PageID).While(func() bool {
 		v.Name, v.PanelCount, v.Current = outline.Name, len(outline.Panels), history.Versions == nil
 		history.Versions = append(history.Versions, v)
 		return true
@@ -97,13 +97,13 @@ type Authored struct {
 
 // Source returns a version of a page's definition, or with 0, the current one.
 func Source(tx *store.Tx, caller access.Caller, name string, seq int64) (Authored, error) {
-	standing, err := editable(tx, caller, name)
+	decision, err := editable(tx, caller, name)
 	if err != nil {
 		return Authored{}, err
 	}
-	source := Authored{Version: cmp.Or(seq, page.Outline(tx, standing.PageID).Version)}
-	source.Slug = standing.Slug
-	if source.Page, err = keptDefinition(tx, standing.PageID, source.Version); err == nil {
+	source := Authored{Version: cmp.Or(seq, page.Outline(tx, decision.PageID).Version)}
+	source.Slug = decision.Slug
+	if source.Page, err = keptDefinition(tx, decision.PageID, source.Version); err == nil {
 		source.YAML, err = source.Document()
 	}
 	return source, err
@@ -128,19 +128,19 @@ type RolledBack struct {
 // Rollback saves an earlier definition as the newest version.
 func (s *Service) Rollback(ctx context.Context, caller access.Caller, name string, to int64) (RolledBack, error) {
 	return authoring(ctx, s, caller, func(tx *store.Tx, kinds []Kind) (result RolledBack, err error) {
-		standing, err := enter(tx, caller, name, access.Edit)
+		decision, err := enter(tx, caller, name, access.Edit)
 		if err != nil {
 			return result, err
 		}
-		earlier, err := keptDefinition(tx, standing.PageID, to)
+		earlier, err := keptDefinition(tx, decision.PageID, to)
 		if err == nil {
-			_, result.AwaitingData, err = save(tx, standing, kinds, earlier)
+			_, result.AwaitingData, err = save(tx, decision, kinds, earlier)
 		}
 		if err != nil {
 			return result, err
 		}
-		standing.Record(tx, "page.rolled_back", audit.Detail{"to": to})
-		result.Page = show(tx, standing)
+		decision.Record(tx, "page.rolled_back", audit.Detail{"to": to})
+		result.Page = show(tx, decision)
 		result.RolledBackTo, result.Version = to, result.Page.Version
 		return result, nil
 	})

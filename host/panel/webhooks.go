@@ -51,21 +51,21 @@ func webhooks(tx *store.Tx, condition string, args ...any) []Webhook {
 
 // CreateWebhook issues a webhook. It is a produce grant in another form, so it takes the same right.
 func CreateWebhook(tx *store.Tx, caller access.Caller, at Address, name string) (Webhook, error) {
-	standing, err := enter(tx, caller, at.Page, access.Manage)
+	decision, err := enter(tx, caller, at.Page, access.Manage)
 	if err != nil {
 		return Webhook{}, err
 	}
-	panel, err := findRow(tx, standing.PageID, at.Panel)
+	panel, err := findRow(tx, decision.PageID, at.Panel)
 	if err := cmp.Or(err, access.CheckName("name", name)); err != nil {
 		return Webhook{}, err
 	}
-	if len(webhooks(tx, `n.page_id = $1 AND w.revoked_at = 0`, standing.PageID)) >= maxTokens {
+	if len(webhooks(tx, `n.page_id = $1 AND w.revoked_at = 0`, decision.PageID)) >= maxTokens {
 		return Webhook{}, problem.Conflict("too_many_tokens", "this page has the limit of %d webhooks; revoke one first", maxTokens)
 	}
 	id, token := store.NewID("pgwh"), access.NewSecret("webhook")
 	tx.Exec(`INSERT INTO panel_webhooks (id, panel_id, secret_hash, name, created_by, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-		id, panel.key, access.HashSecret(token), name, standing.UserID, tx.Now())
-	panel.record(tx, standing.UserID, "page.webhook_issued", audit.Detail{"id": id})
+		id, panel.key, access.HashSecret(token), name, decision.UserID, tx.Now())
+	panel.record(tx, decision.UserID, "page.webhook_issued", audit.Detail{"id": id})
 	var issued Webhook
 	for _, issued = range webhooks(tx, `w.id = $1`, id) {
 		issued.Token = token
@@ -75,21 +75,21 @@ func CreateWebhook(tx *store.Tx, caller access.Caller, at Address, name string) 
 
 // ListWebhooks returns a page's webhooks, without their tokens.
 func ListWebhooks(tx *store.Tx, caller access.Caller, name string) (Webhooks, error) {
-	standing, err := enter(tx, caller, name, access.Oversee)
-	return Webhooks{standing.Slug, webhooks(tx, `n.page_id = $1`, standing.PageID)}, err
+	decision, err := enter(tx, caller, name, access.Oversee)
+	return Webhooks{decision.Slug, webhooks(tx, `n.page_id = $1`, decision.PageID)}, err
 }
 
 // RevokeWebhook ends a webhook.
 func RevokeWebhook(tx *store.Tx, caller access.Caller, name, id string) (Revoked, error) {
-	standing, err := enter(tx, caller, name, access.Manage)
+	decision, err := enter(tx, caller, name, access.Manage)
 	if err != nil {
 		return Revoked{}, err
 	}
-	if len(webhooks(tx, `n.page_id = $1 AND w.id = $2`, standing.PageID, id)) == 0 {
+	if len(webhooks(tx, `n.page_id = $1 AND w.id = $2`, decision.PageID, id)) == 0 {
 		return Revoked{}, problem.NotFound("this page has no webhook with the id %.60q", id)
 	}
 	if tx.Change(`UPDATE panel_webhooks SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
-		standing.Record(tx, "page.webhook_revoked", audit.Detail{"id": id})
+		decision.Record(tx, "page.webhook_revoked", audit.Detail{"id": id})
 	}
 	return Revoked{id, true}, nil
 }

@@ -67,13 +67,13 @@ func (s *Sealer) Do(tx *store.Tx, caller access.Caller, page string, request Req
 	if request.Human != account.UserID {
 		return Answer{}, problem.New(http.StatusForbidden, "draft_identity_mismatch", "human is not the person who is signed in")
 	}
-	standing, err := access.Decide(tx, caller, page, access.Reach)
+	decision, err := access.Decide(tx, caller, page, access.Reach)
 	if errors.Is(err, access.ErrNoPage) {
 		return Answer{}, problem.New(http.StatusForbidden, "draft_read_revoked", "you no longer reach this page")
 	} else if err != nil {
 		return Answer{}, err
 	}
-	return s.operate(request, []byte(strings.Join([]string{domain, standing.UserID, standing.WorkspaceID, standing.PageID}, "\n")))
+	return s.operate(request, []byte(strings.Join([]string{domain, decision.UserID, decision.WorkspaceID, decision.PageID}, "\n")))
 }
 
 func (s *Sealer) operate(request Request, scope []byte) (Answer, error) {

@@ -54,7 +54,7 @@ type Committed struct {
 // documentStream is one admission's stream.
 type documentStream struct {
 	*Streams
-	visit  lease.Visit
+	ref    lease.Ref
 	send   Send
 	pushed int64
 	last   lease.Status
@@ -66,12 +66,12 @@ type documentStream struct {
 
 // Document streams an admission's lease status and new versions until ctx ends or the
 // admission is retired. While the admission holds the lease, the stream renews it.
-func (s *Streams) Document(ctx context.Context, visit lease.Visit, send Send) (err error) {
-	at, err := store.Reading(ctx, s.Store, func(tx *store.Tx) (lease.Visitor, error) { return visit.Enter(tx, application.Closed, access.Observe) })
+func (s *Streams) Document(ctx context.Context, ref lease.Ref, send Send) (err error) {
+	at, err := store.Reading(ctx, s.Store, func(tx *store.Tx) (lease.Handle, error) { return ref.Enter(tx, application.Closed, access.Observe) })
 	if err != nil {
 		return err
 	}
-	end, err := s.Leases.BeginStream(ctx, visit.Admission)
+	end, err := s.Leases.BeginStream(ctx, ref.Admission)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (s *Streams) Document(ctx context.Context, visit lease.Visit, send Send) (e
 	notices := s.Store.Listen(at.PageID)
 	defer notices.Close()
 
-	stream := &documentStream{Streams: s, visit: visit.Pinned(at), send: send, pushed: at.Content.Version, wasRevoked: at.Content.Revoked}
+	stream := &documentStream{Streams: s, ref: ref.Pinned(at), send: send, pushed: at.Content.Version, wasRevoked: at.Content.Revoked}
 	return s.repeat(ctx, notices, func(beat bool) (bool, error) {
 		notices.Take()
 		return stream.step(ctx, beat)
@@ -124,7 +124,7 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 	var proposals []string
 	var retired *Retired
 	if err := d.Store.Read(ctx, func(tx *store.Tx) error {
-		at, err := d.visit.Enter(tx, application.Closed, access.Observe)
+		at, err := d.ref.Enter(tx, application.Closed, access.Observe)
 		if err != nil {
 			retired = new(d.retirement(tx))
 			return nil //nolint:nilerr // The refusal is this stream's last event.
@@ -146,7 +146,7 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 	}
 	if beat && status.CanWrite {
 		// A refusal, such as a closed application's, lets the lease run out and the editor keep its draft.
-		if renewed, err := d.Leases.Renew(ctx, d.visit, *status.Generation); err == nil {
+		if renewed, err := d.Leases.Renew(ctx, d.ref, *status.Generation); err == nil {
 			status = renewed
 		} else if problem.Of(err) == nil {
 			return true, err
@@ -179,18 +179,18 @@ func (d *documentStream) report(status lease.Status, commits []Committed, beat b
 }
 
 func (d *documentStream) retirement(tx *store.Tx) Retired {
-	standing, err := access.Decide(tx, d.visit.Caller, d.visit.Page, access.Reach)
+	decision, err := access.Decide(tx, d.ref.Caller, d.ref.Page, access.Reach)
 	switch {
 	case errors.Is(err, access.ErrNoPage):
 		return Retired{Reason: "authority_changed", Draft: "purge"}
-	case err == nil && !standing.Can(access.Edit):
+	case err == nil && !decision.Can(access.Edit):
 		return Retired{Reason: "write_revoked", Draft: "retain"}
 	}
 	return Retired{Reason: "authority_changed", Draft: "retain"}
 }
 
 // commits lists the versions since the last call, for those who may read them.
-func (d *documentStream) commits(tx *store.Tx, at lease.Visitor) (commits []Committed) {
+func (d *documentStream) commits(tx *store.Tx, at lease.Handle) (commits []Committed) {
 	head := at.Content.Version
 	if head == d.pushed || !at.Can(access.ReadPrivate) {
 		return nil

@@ -19,20 +19,20 @@ type Updated struct {
 // Page streams the changes to a page of panels until ctx ends or the caller no longer reaches it.
 // Its first event says that nothing from then on will be missed. It says nothing of a sealed panel.
 func (s *Streams) Page(ctx context.Context, caller access.Caller, name string, send Send) error {
-	var standing access.Standing
+	var decision access.Decision
 	var visible, known []string
 	look := func(tx *store.Tx) (err error) {
-		standing, visible, err = panel.Visible(tx, caller, name)
+		decision, visible, err = panel.Visible(tx, caller, name)
 		return err
 	}
 	if err := s.Store.Read(ctx, look); err != nil {
 		return err
 	}
-	pageID, started := standing.PageID, false
-	caller, name = caller.In(standing.WorkspaceID), "@"+pageID
+	pageID, started := decision.PageID, false
+	caller, name = caller.In(decision.WorkspaceID), "@"+pageID
 	notices := s.Store.Listen(pageID)
 	defer notices.Close()
-	defer s.alsoWake(notices, standing.UserID)()
+	defer s.alsoWake(notices, decision.UserID)()
 	return s.repeat(ctx, notices, func(beat bool) (bool, error) {
 		changed := notices.Take()
 		err := s.Store.Read(ctx, look)

@@ -36,14 +36,14 @@ type Shelving struct {
 
 // Archive takes a page out of the usual listings, or puts it back. Its content, grants and history stay as they are.
 func Archive(tx *store.Tx, caller access.Caller, page string, archived bool, review Review) (Reviewed, error) {
-	standing, err := access.Decide(tx, caller, page, access.Manage)
+	decision, err := access.Decide(tx, caller, page, access.Manage)
 	if err != nil {
 		return Reviewed{}, err
 	}
 	if review.DryRun == review.Confirm || review.Confirm && (review.Revision == 0 || review.ReviewToken == "") {
 		return Reviewed{}, problem.BadRequest("send dry_run first, and then confirm with the pages_version and review_token that it gives")
 	}
-	current := Outline(tx, standing.PageID)
+	current := Outline(tx, decision.PageID)
 	grants, err := access.ListGrants(tx, caller, page)
 	if err != nil {
 		return Reviewed{}, err
@@ -52,7 +52,7 @@ func Archive(tx *store.Tx, caller access.Caller, page string, archived bool, rev
 		DryRun: review.DryRun, PageID: current.ID, Page: current.Slug, Revision: current.Revision,
 		Before: Shelving{current.Archived}, After: Shelving{archived}, Changed: archived != current.Archived,
 	}
-	token := access.HashSecret(fmt.Sprintln(current.ID, current.Revision, archived, standing.UserID, standing.Role, grants.Grants))
+	token := access.HashSecret(fmt.Sprintln(current.ID, current.Revision, archived, decision.UserID, decision.Role, grants.Grants))
 	if review.Revision != 0 && review.Revision != current.Revision || review.Confirm && review.ReviewToken != token {
 		return Reviewed{}, problem.Conflict("review_outdated", "the page or who may use it has changed since that review; send dry_run again")
 	}
@@ -60,17 +60,17 @@ func Archive(tx *store.Tx, caller access.Caller, page string, archived bool, rev
 		result.ReviewToken = token
 	} else if result.Changed {
 		result.Revision++
-		shelve(tx, standing, archived)
+		shelve(tx, decision, archived)
 	}
 	return result, nil
 }
 
-func shelve(tx *store.Tx, standing access.Standing, archived bool) {
+func shelve(tx *store.Tx, decision access.Decision, archived bool) {
 	action, at := "page.unarchived", clock.Time(0)
 	if archived {
 		action, at = "page.archived", tx.Now()
 	}
-	tx.Exec(`UPDATE pages SET archived_at = $2, revision = revision + 1 WHERE id = $1`, standing.PageID, at)
-	standing.Record(tx, action, nil)
-	tx.Announce(standing.PageID, "")
+	tx.Exec(`UPDATE pages SET archived_at = $2, revision = revision + 1 WHERE id = $1`, decision.PageID, at)
+	decision.Record(tx, action, nil)
+	tx.Announce(decision.PageID, "")
 }

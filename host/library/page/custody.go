@@ -17,36 +17,36 @@ const RecoveryPeriod = 30 * 24 * time.Hour
 
 // Delete hides a page and frees its slug. Its history stays, and counts against the quota, for RecoveryPeriod.
 func Delete(tx *store.Tx, caller access.Caller, page string) error {
-	standing, err := access.Decide(tx, caller, page, access.Manage)
+	decision, err := access.Decide(tx, caller, page, access.Manage)
 	if err != nil {
 		return err
 	}
-	tx.Exec(`UPDATE pages SET deleted_at = $2 WHERE id = $1`, standing.PageID, tx.Now())
-	standing.Record(tx, "page.deleted", nil)
-	access.PageChanged(tx, standing)
+	tx.Exec(`UPDATE pages SET deleted_at = $2 WHERE id = $1`, decision.PageID, tx.Now())
+	decision.Record(tx, "page.deleted", nil)
+	access.PageChanged(tx, decision)
 	return nil
 }
 
 // Recover brings a deleted page back, under a new slug if one is given.
 // The caller becomes its owner if that person has left, or that crew is gone.
 func Recover(tx *store.Tx, caller access.Caller, page, slug string) (Summary, error) {
-	standing, err := access.DecideDeleted(tx, caller, page)
+	decision, err := access.DecideDeleted(tx, caller, page)
 	if err != nil {
 		return Summary{}, err
 	}
-	if tx.Now().Sub(Outline(tx, standing.PageID).DeletedAt) >= RecoveryPeriod {
+	if tx.Now().Sub(Outline(tx, decision.PageID).DeletedAt) >= RecoveryPeriod {
 		return Summary{}, access.ErrNoPage
 	}
-	slug = cmp.Or(slug, standing.Slug)
-	if err := cmp.Or(access.CheckSlug("slug", slug), checkSlugFree(tx, standing.WorkspaceID, slug)); err != nil {
+	slug = cmp.Or(slug, decision.Slug)
+	if err := cmp.Or(access.CheckSlug("slug", slug), checkSlugFree(tx, decision.WorkspaceID, slug)); err != nil {
 		return Summary{}, err
 	}
-	tx.Exec(`UPDATE pages SET deleted_at = 0, slug = $2 WHERE id = $1`, standing.PageID, slug)
-	standing.Record(tx, "page.recovered", audit.Detail{"slug": slug})
-	if _, err := standing.FindMember(tx, standing.OwnerID); err != nil && standing.OwnerCrewID == "" {
-		handOver(tx, standing, heir{userID: standing.UserID})
+	tx.Exec(`UPDATE pages SET deleted_at = 0, slug = $2 WHERE id = $1`, decision.PageID, slug)
+	decision.Record(tx, "page.recovered", audit.Detail{"slug": slug})
+	if _, err := decision.FindMember(tx, decision.OwnerID); err != nil && decision.OwnerCrewID == "" {
+		handOver(tx, decision, heir{userID: decision.UserID})
 	}
-	return summaryOf(tx, standing), nil
+	return summaryOf(tx, decision), nil
 }
 
 // PurgeOne destroys one page whose recovery period has ended, and reports whether there was one.
@@ -69,15 +69,15 @@ type Purged struct {
 
 // Purge destroys a deleted page before its recovery period ends, and frees its bytes.
 func Purge(tx *store.Tx, caller access.Caller, page string) (Purged, error) {
-	standing, err := access.DecideDeleted(tx, caller, page)
+	decision, err := access.DecideDeleted(tx, caller, page)
 	if err != nil {
 		if _, notLive := access.Decide(tx, caller, page, access.Manage); notLive == nil {
 			err = problem.Conflict("not_deleted", "only a deleted page can be deleted for good; delete it first")
 		}
 		return Purged{}, err
 	}
-	purged := Purged{ID: standing.PageID, Slug: standing.Slug, FreedBytes: quota.Of(tx, standing.PageID).UsedBytes}
-	destroy(tx, audit.Source{WorkspaceID: standing.WorkspaceID, PageID: standing.PageID, ActorID: standing.UserID})
+	purged := Purged{ID: decision.PageID, Slug: decision.Slug, FreedBytes: quota.Of(tx, decision.PageID).UsedBytes}
+	destroy(tx, audit.Source{WorkspaceID: decision.WorkspaceID, PageID: decision.PageID, ActorID: decision.UserID})
 	return purged, nil
 }
 
@@ -113,13 +113,13 @@ func findHeir(tx *store.Tx, person access.Person, name string) (h heir, err erro
 	return h, err
 }
 
-func (h heir) check(standing access.Standing) error {
+func (h heir) check(decision access.Decision) error {
 	switch {
-	case h.crewID != "" && !standing.HasPanels:
-		return problem.BadRequest("a crew can own only a page of panels, and %s is not one", standing.Slug)
-	case standing.HasPanels:
+	case h.crewID != "" && !decision.HasPanels:
+		return problem.BadRequest("a crew can own only a page of panels, and %s is not one", decision.Slug)
+	case decision.HasPanels:
 		// Otherwise a member of the owning crew could take the page, and with it the right to publish.
-		return cmp.Or(standing.Require(access.Publish), h.unfit)
+		return cmp.Or(decision.Require(access.Publish), h.unfit)
 	}
 	return h.unfit
 }
@@ -140,17 +140,17 @@ func Transfer(tx *store.Tx, caller access.Caller, handover Handover) ([]Summary,
 	}
 	moved := []Summary{}
 	for _, page := range pages {
-		standing, err := access.Decide(tx, caller, page, access.Manage)
+		decision, err := access.Decide(tx, caller, page, access.Manage)
 		if err != nil {
 			return nil, err
 		}
-		if err := heir.check(standing); err != nil {
+		if err := heir.check(decision); err != nil {
 			return nil, err
 		}
-		if heir.userID != standing.OwnerID || heir.crewID != standing.OwnerCrewID {
-			handOver(tx, standing, heir)
+		if heir.userID != decision.OwnerID || heir.crewID != decision.OwnerCrewID {
+			handOver(tx, decision, heir)
 		}
-		moved = append(moved, summaryOf(tx, standing))
+		moved = append(moved, summaryOf(tx, decision))
 	}
 	return moved, nil
 }
@@ -167,9 +167,9 @@ func (h Handover) pages(tx *store.Tx, person access.Person) ([]string, error) {
 		AND p.owner_user_id = $4 AND p.deleted_at = 0 ORDER BY p.slug`, person.ReachArguments(leaver.ID)...)), err
 }
 
-func handOver(tx *store.Tx, standing access.Standing, to heir) {
+func handOver(tx *store.Tx, decision access.Decision, to heir) {
 	tx.Exec(`UPDATE pages SET owner_user_id = NULLIF($2, ''), owner_crew_id = NULLIF($3, ''), updated_at = $4, revision = revision + 1 WHERE id = $1`,
-		standing.PageID, to.userID, to.crewID, tx.Now())
-	standing.Record(tx, "page.transferred", audit.Detail{"from": standing.OwnerID + standing.OwnerCrewID, "to": to.userID + to.crewID})
-	access.PageChanged(tx, standing)
+		decision.PageID, to.userID, to.crewID, tx.Now())
+	decision.Record(tx, "page.transferred", audit.Detail{"from": decision.OwnerID + decision.OwnerCrewID, "to": to.userID + to.crewID})
+	access.PageChanged(tx, decision)
 }

@@ -29,22 +29,22 @@ type Spec struct {
 }
 
 // Plan checks that the caller may create the page, and returns the standing that they would have on it.
-func (s *Spec) Plan(tx *store.Tx, caller access.Caller) (access.Standing, error) {
+func (s *Spec) Plan(tx *store.Tx, caller access.Caller) (access.Decision, error) {
 	person, err := access.Enter(tx, caller, access.Create)
 	if err != nil {
-		return access.Standing{}, err
+		return access.Decision{}, err
 	}
 	if s.Naming, err = s.Checked(); err != nil {
-		return access.Standing{}, err
+		return access.Decision{}, err
 	}
 	if err := cmp.Or(checkDescription(s.Description), checkSlugFree(tx, person.WorkspaceID, s.Slug)); err != nil {
-		return access.Standing{}, err
+		return access.Decision{}, err
 	}
 	return person.OwnerOf(store.NewID("pg"), s.Slug, s.ReservedFor)
 }
 
 // Insert creates the page that Plan allowed in the same transaction.
-func (s *Spec) Insert(tx *store.Tx, owner access.Standing) {
+func (s *Spec) Insert(tx *store.Tx, owner access.Decision) {
 	tx.Exec(`INSERT INTO pages (id, workspace_id, slug, name, description, owner_user_id, owner_crew_id, reserved_for, test_item, created_at, updated_at)
 		VALUES ($1, $2, $3, $4, $5, NULLIF($6, ''), NULLIF($7, ''), $8, $9, $10, $10)`,
 		owner.PageID, owner.WorkspaceID, s.Slug, s.Name, s.Description, owner.OwnerID, owner.OwnerCrewID, s.ReservedFor, s.TestItem, tx.Now())
@@ -59,13 +59,13 @@ func checkDescription(description string) error {
 }
 
 // Rename sets the name and description of a page that the caller was allowed to change.
-func Rename(tx *store.Tx, standing access.Standing, name, description string) error {
-	naming, err := access.Naming{Slug: standing.Slug, Name: name}.Checked()
+func Rename(tx *store.Tx, decision access.Decision, name, description string) error {
+	naming, err := access.Naming{Slug: decision.Slug, Name: name}.Checked()
 	if err := cmp.Or(err, checkDescription(description)); err != nil {
 		return err
 	}
-	tx.Exec(`UPDATE pages SET name = $2, description = $3, updated_at = $4, revision = revision + 1 WHERE id = $1`, standing.PageID, naming.Name, description, tx.Now())
-	tx.Announce(standing.PageID, "")
+	tx.Exec(`UPDATE pages SET name = $2, description = $3, updated_at = $4, revision = revision + 1 WHERE id = $1`, decision.PageID, naming.Name, description, tx.Now())
+	tx.Announce(decision.PageID, "")
 	return nil
 }
 

@@ -48,10 +48,10 @@ func Outline(tx *store.Tx, pageID string) Summary {
 	return Summary{}
 }
 
-func summaryOf(tx *store.Tx, standing access.Standing) Summary {
-	summary := Outline(tx, standing.PageID)
-	if standing.HasPanels {
-		summary.Rollup = rollups(tx, standing.Person, `p.id = $1`, standing.PageID)[standing.PageID]
+func summaryOf(tx *store.Tx, decision access.Decision) Summary {
+	summary := Outline(tx, decision.PageID)
+	if decision.HasPanels {
+		summary.Rollup = rollups(tx, decision.Person, `p.id = $1`, decision.PageID)[decision.PageID]
 	}
 	return summary
 }

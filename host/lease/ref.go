@@ -16,21 +16,21 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// Visit is a caller's approach to a document.
-type Visit struct {
+// Ref names a document, and the caller who asks for it.
+type Ref struct {
 	Caller access.Caller
 	Page   string
 	// Admission is the secret of the caller's admission, on routes that need one.
 	Admission string
-	// Application, when it is set, is the only one whose documents the visit finds.
+	// Application, when it is set, is the only one whose documents the Ref finds.
 	Application string
 	// Leaving lets past a revoked pin the writes that can move a document off it.
 	Leaving bool
 }
 
-// Visitor is a Visit that has passed the application's mode and the caller's authority.
-type Visitor struct {
-	access.Standing
+// Handle is a Ref that has passed the application's mode and the caller's authority.
+type Handle struct {
+	access.Decision
 	Content page.Content
 	// SessionID is the admission's public id, if there is one.
 	SessionID string
@@ -41,38 +41,38 @@ var errNotAdmitted = problem.New(http.StatusForbidden, "not_admitted",
 
 // Enter checks the first two fences: the application's mode, and authority.
 // Reach comes before both, so that a refusal never reveals a hidden page.
-func (v Visit) Enter(tx *store.Tx, mode application.Mode, right access.Right) (Visitor, error) {
-	standing, err := access.Decide(tx, v.Caller, v.Page, access.Reach)
+func (r Ref) Enter(tx *store.Tx, mode application.Mode, right access.Right) (Handle, error) {
+	decision, err := access.Decide(tx, r.Caller, r.Page, access.Reach)
 	if err != nil {
-		return Visitor{}, err
+		return Handle{}, err
 	}
-	content := page.ContentOf(tx, standing.PageID)
+	content := page.ContentOf(tx, decision.PageID)
 	if content.Version == 0 {
-		return Visitor{}, page.ErrEmpty
+		return Handle{}, page.ErrEmpty
 	}
-	if v.Application != "" && v.Application != content.ApplicationID {
-		return Visitor{}, problem.NotFound("this page holds a %s document, not a %s", content.ApplicationID, v.Application)
+	if r.Application != "" && r.Application != content.ApplicationID {
+		return Handle{}, problem.NotFound("this page holds a %s document, not a %s", content.ApplicationID, r.Application)
 	}
 	if err := content.Switch.Require(content.ApplicationID, mode, tx.Now()); err != nil {
-		return Visitor{}, err
+		return Handle{}, err
 	}
-	if content.Revoked && mode != application.Closed && !v.Leaving {
-		return Visitor{}, application.RequireUnrevoked(tx, content.Pin)
+	if content.Revoked && mode != application.Closed && !r.Leaving {
+		return Handle{}, application.RequireUnrevoked(tx, content.Pin)
 	}
-	if err := standing.Require(right); err != nil {
-		return Visitor{}, err
+	if err := decision.Require(right); err != nil {
+		return Handle{}, err
 	}
-	visitor := Visitor{Standing: standing, Content: content}
-	if v.Admission != "" && !tx.Query(`SELECT id FROM sessions
+	handle := Handle{Decision: decision, Content: content}
+	if r.Admission != "" && !tx.Query(`SELECT id FROM sessions
 		WHERE secret_hash = $1 AND page_id = $2 AND credential_id = $3 AND NOT retired AND expires_at > $4`,
-		access.HashSecret(v.Admission), standing.PageID, standing.CredentialID, tx.Now()).First(&visitor.SessionID) {
-		return Visitor{}, errNotAdmitted
+		access.HashSecret(r.Admission), decision.PageID, decision.CredentialID, tx.Now()).First(&handle.SessionID) {
+		return Handle{}, errNotAdmitted
 	}
-	return visitor, nil
+	return handle, nil
 }
 
-// Pinned returns the same visit to the page that the visitor reached, whatever later becomes of its slug.
-func (v Visit) Pinned(visitor Visitor) Visit {
-	v.Caller, v.Page = v.Caller.In(visitor.WorkspaceID), "@"+visitor.PageID
-	return v
+// Pinned names the page that the handle is on, whatever later becomes of its slug.
+func (r Ref) Pinned(handle Handle) Ref {
+	r.Caller, r.Page = r.Caller.In(handle.WorkspaceID), "@"+handle.PageID
+	return r
 }
