@@ -23,10 +23,14 @@ const (
 	Render   Call = "render"
 	Diff     Call = "diff"
 	Clean    Call = "clean"
+	Rebase   Call = "rebase"
+	Passages Call = "text"
 )
 
 // Capabilities lists the calls that a manifest may declare.
-var Capabilities = []Call{Open, Apply, Rollback, Query, Snapshot, Import, Export, Migrate, Render, Diff, Clean}
+var Capabilities = []Call{
+	Open, Apply, Rollback, Query, Snapshot, Import, Export, Migrate, Render, Diff, Clean, Rebase, Passages,
+}
 
 // ExportName is the name of the module's function for this call.
 func (c Call) ExportName() string { return "craft_" + string(c) }
@@ -58,7 +62,7 @@ const (
 	MaxBatchCommands = 10_000    // the commands of one apply
 	MaxQueryBytes    = 64 << 10  // a query
 	MaxAnswerBytes   = 4 << 20   // a query's answer
-	MaxResultBytes   = 16 << 10  // the result of one apply
+	MaxResultBytes   = 16 << 10  // the result of one apply, or the details of a refusal
 	MaxFileBytes     = 128 << 20 // an imported or exported file
 	MaxBlobBytes     = 64 << 20  // one blob
 	MaxBlobs         = 10_000    // the blobs that a document refers to
@@ -66,6 +70,11 @@ const (
 	MaxFrameBytes    = 256 << 20 // a whole request or reply
 	MaxRegions       = 20_000    // each list of regions in a reply
 	MaxScopeBytes    = 256       // a region's scope
+	MaxMoves         = 20_000    // the moves of one apply
+	MaxOrderedRows   = 1 << 18   // the rows that one apply's moves put in a new order
+	MaxChangesBytes  = 32 << 20  // the changes that a rebase is given
+	MaxClashes       = 1_000     // the clashes of one rebase
+	MaxTextBytes     = 32 << 20  // one page of passages
 	MaxNotes         = 1_000     // the notes of one reply
 	MaxViewBytes     = 16 << 20  // an encoded view tree
 	MaxViewDepth     = 128       // nested elements in a view tree

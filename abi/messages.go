@@ -48,7 +48,9 @@ type Opened struct {
 
 // Applied is the header of a reply to apply.
 type Applied struct {
-	// Written is what the commands changed. When it is empty the batch changed nothing.
+	// Moves says where content went, in order. The regions below name it where it ended.
+	Moves []Move `json:"moves,omitempty"`
+	// Written is what the commands changed, apart from moving it.
 	Written []Region `json:"written"`
 	// Aimed is where the commands would have written had the values there been different.
 	// It need not repeat Written.
@@ -56,7 +58,7 @@ type Applied struct {
 	// Changed covers what changed as a result, such as recalculated cells.
 	Changed []Region `json:"changed,omitempty"`
 	// Uses lists scopes whose addresses the commands mention without writing there.
-	// The batch is stale once another writer has written one of them whole.
+	// The batch is stale once another writer has written one of them whole, or moved content in it.
 	Uses []string `json:"uses,omitempty"`
 	// Blobs lists the blobs that the batch made the document refer to.
 	Blobs []string `json:"blobs,omitempty"`
@@ -65,6 +67,39 @@ type Applied struct {
 	// Result is one JSON value for the caller, which the receipt keeps.
 	Result []byte `json:"-"`
 }
+
+// Empty reports whether the batch left the document as it was.
+func (a *Applied) Empty() bool { return len(a.Written) == 0 && len(a.Moves) == 0 }
+
+// Change is what one version did to a document. A rebase gets those that came after its batch's base.
+type Change struct {
+	Version int64    `json:"version"`
+	Moves   []Move   `json:"moves,omitempty"`
+	Written []Region `json:"written,omitempty"`
+}
+
+// Clash is a part of a batch that a rebase cannot carry out, because of a Change.
+type Clash struct {
+	// Command counts the batch's commands from 0.
+	Command int   `json:"command"`
+	Version int64 `json:"version"`
+	// Region is where the part is now. It is nil when the part is gone.
+	Region *Region `json:"region,omitempty"`
+	// Message says what happened. A clash with a Region may leave that to the host.
+	Message string `json:"message,omitempty"`
+}
+
+// Passage is a stretch of searchable text. The regions query knows its address.
+type Passage struct {
+	Address string `json:"address"`
+	Text    string `json:"text"`
+}
+
+// What an engine can need, besides a blob. Each is followed by the path or the id.
+const (
+	NeedFile = "file:" // one of its package's own files
+	NeedName = "name:" // the present name of an Actor
+)
 
 // Exported is the header of a reply to export.
 type Exported struct {
@@ -94,6 +129,8 @@ const (
 type Refusal struct {
 	Code    RefusalCode `json:"code"`
 	Message string      `json:"message"`
+	// Details is one JSON value for the caller's program, or nothing.
+	Details []byte `json:"-"`
 }
 
 // RefusalCode classifies a Refusal.
@@ -105,7 +142,12 @@ const (
 	Ambiguous   RefusalCode = "ambiguous"   // the message names the option that settles it
 	Unsupported RefusalCode = "unsupported" // the input is right, but this engine cannot do it
 	TooLarge    RefusalCode = "too_large"   // the message names the limit
+	Forbidden   RefusalCode = "forbidden"   // the input is right, but this actor may not send it
+	Conflict    RefusalCode = "conflict"    // the input is right, but not for the document as it now is
 )
+
+// RefusalCodes lists them all.
+var RefusalCodes = []RefusalCode{Invalid, Ambiguous, Unsupported, TooLarge, Forbidden, Conflict}
 
 func (r *Refusal) Error() string { return r.Message }
 

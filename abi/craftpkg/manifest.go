@@ -37,6 +37,8 @@ type Manifest struct {
 	Panels       []Operation  `json:"panels,omitempty"`
 	Formats      []Format     `json:"formats,omitempty"`
 	Budgets      Budgets      `json:"budgets"`
+	// Governed documents change only by commands and upgrades, and an admin's role does not open them.
+	Governed bool `json:"governed,omitempty"`
 	// Editor is the bundle digest: the SHA-256 of editor/manifest.json. It is empty without an editor.
 	Editor string `json:"editor,omitempty"`
 	Files  []File `json:"files"`
@@ -50,6 +52,8 @@ type Operation struct {
 	Schema json.RawMessage `json:"schema"`
 	// Agent offers the operation to agents.
 	Agent bool `json:"agent,omitempty"`
+	// Right is what a caller needs. Without it, a command needs write and a query view.
+	Right abi.Right `json:"right,omitempty"`
 	// Examples are values that Schema accepts.
 	Examples []json.RawMessage `json:"examples,omitempty"`
 }

@@ -3,6 +3,7 @@ package craftpkg
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
@@ -20,6 +21,15 @@ type Package struct {
 
 // Module returns the WebAssembly module.
 func (p *Package) Module() []byte { return p.Files[ModuleName] }
+
+// ReadFile returns one of the package's files.
+func (p *Package) ReadFile(path string) ([]byte, error) {
+	content, listed := p.Files[path]
+	if !listed {
+		return nil, fs.ErrNotExist
+	}
+	return content, nil
+}
 
 // New makes a package of the files, which include engine.wasm and any editor
 // under editor/. It works out Files and Editor, and writes both manifests.

@@ -22,6 +22,8 @@ var callNeeds = map[abi.Call][]abi.Call{
 	abi.Migrate:  {abi.Open, abi.Snapshot},
 	abi.Diff:     {abi.Open},
 	abi.Clean:    {abi.Open, abi.Snapshot},
+	abi.Rebase:   {abi.Apply, abi.Query},
+	abi.Passages: {abi.Open, abi.Query},
 }
 
 // manifestRules collects the restrictions that a manifest breaks.
@@ -37,6 +39,9 @@ func checkManifest(manifest *Manifest) error {
 	r.operations("commands", r.Commands, abi.Apply)
 	r.operations("queries", r.Queries, abi.Query)
 	r.operations("panels", r.Panels, abi.Render)
+	if r.Governed {
+		r.need("governed", abi.Apply)
+	}
 	r.formats()
 	r.budget("budgets.memory_mib", r.Budgets.MemoryMiB, MaxMemoryMiB)
 	r.budget("budgets.call_ms", r.Budgets.CallMillis, MaxBudgetMillis)
@@ -136,6 +141,19 @@ func (r *manifestRules) operations(field string, operations []Operation, call ab
 		if !bytes.HasPrefix(operation.Schema, []byte("{")) {
 			r.problems.Add(where+".schema", `must be a JSON Schema object, such as {"type": "object"}`)
 		}
+		r.right(where+".right", operation.Right, call)
+	}
+}
+
+func (r *manifestRules) right(where string, right abi.Right, call abi.Call) {
+	switch {
+	case right == "":
+	case call == abi.Render:
+		r.problems.Add(where, "belongs only with a command or a query")
+	case !slices.Contains(abi.Rights, right):
+		r.problems.Add(where, "%.80q is not one of %v", right, abi.Rights)
+	case call == abi.Apply && (right == abi.RightView || right == abi.RightExport):
+		r.problems.Add(where, "%q only lets people read, so no command can have it", right)
 	}
 }
 

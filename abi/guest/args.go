@@ -2,7 +2,6 @@ package guest
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/jsonio"
@@ -12,7 +11,9 @@ import (
 // zero value for a missing or wrong field; Err then names the first such field.
 // For an optional field, ask Has first. A null counts as present.
 type Args struct {
-	Kind   string
+	Kind string
+	// Actor is who sent it. Its ID is empty when the host itself asks.
+	Actor  *abi.Actor
 	fields []field
 	nested []*Args
 	path   string // how an error names this object's fields, such as "style."
@@ -151,27 +152,14 @@ func (a *Args) Objects(name string) (objects []*Args) {
 }
 
 // Region returns a field that is a region.
-func (a *Args) Region(name string) abi.Region {
-	object := a.Object(name)
-	region := abi.Region{Scope: object.String("scope")}
-	if object.Has("box") {
-		region.Box = new(abi.Box)
-		object.Read("box", func(r *jsonio.Reader) {
-			count := 0
-			for r.Array(); r.Element(); count++ {
-				region.Box[count%len(region.Box)] = int32(r.Int(math.MinInt32, math.MaxInt32))
-			}
-			if count != len(region.Box) || !region.Valid() {
-				r.Fail("expected [top, left, bottom, right]")
-			}
-		})
-	}
+func (a *Args) Region(name string) (region abi.Region) {
+	a.Read(name, func(r *jsonio.Reader) { region = readRegion(r, r.FailUnknown) })
 	return region
 }
 
 // read replaces a with the next command or query of r.
 func (a *Args) read(r *jsonio.Reader) error {
-	*a = Args{Kind: a.Kind, fields: a.fields[:0], spare: a.spare}
+	*a = Args{Kind: a.Kind, Actor: a.Actor, fields: a.fields[:0], spare: a.spare}
 	if a.readFields(r); r.Err() != nil {
 		return r.Err()
 	}

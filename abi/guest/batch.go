@@ -8,9 +8,9 @@ import (
 	"github.com/crafthost/crafthost/abi/jsonio"
 )
 
-// Apply runs a JSON array of commands on doc, all or nothing.
+// Apply runs a JSON array of commands on doc, all or nothing, for no actor.
 func Apply(doc Document, now abi.Moment, batch []byte) (abi.Applied, error) {
-	return apply(doc, now, batch, new(Args))
+	return apply(doc, now, batch, &Args{Actor: new(abi.Actor)})
 }
 
 func apply(doc Document, now abi.Moment, batch []byte, command *Args) (applied abi.Applied, err error) {
@@ -20,7 +20,7 @@ func apply(doc Document, now abi.Moment, batch []byte, command *Args) (applied a
 	}
 	if err != nil {
 		doc.Rollback()
-		return abi.Applied{}, refusalOf(err)
+		return abi.Applied{}, asRefusal(err)
 	}
 	return applied, nil
 }
@@ -40,10 +40,14 @@ func runCommands(doc Document, batch []byte, command *Args) error {
 	return r.End()
 }
 
-// Query answers one JSON query about doc.
+// Query answers one JSON query about doc, for no actor.
 func Query(doc Document, request []byte) ([]byte, error) {
+	return queryAs(doc, new(abi.Actor), request)
+}
+
+func queryAs(doc Document, actor *abi.Actor, request []byte) ([]byte, error) {
 	r := jsonio.NewReader(request)
-	var query Args
+	query := Args{Actor: actor}
 	if err := query.read(r); err != nil {
 		return nil, prefixed(err, "the query")
 	}
@@ -76,14 +80,25 @@ func (a *Args) verdict(handled error) error {
 }
 
 func refusalOf(err error) *abi.Refusal {
-	code := abi.Invalid
+	made := &abi.Refusal{Code: abi.Invalid, Message: err.Error()}
 	if refusal, ok := errors.AsType[*abi.Refusal](err); ok {
-		code = refusal.Code
+		made.Code, made.Details = refusal.Code, refusal.Details
 	}
-	return &abi.Refusal{Code: code, Message: err.Error()}
+	return made
+}
+
+// asRefusal leaves a request for blobs, files or names as it is.
+func asRefusal(err error) error {
+	if isNeed(err) {
+		return err
+	}
+	return refusalOf(err)
 }
 
 func prefixed(err error, format string, args ...any) error {
+	if isNeed(err) {
+		return err
+	}
 	refusal := refusalOf(err)
 	refusal.Message = fmt.Sprintf(format, args...) + ": " + refusal.Message
 	return refusal

@@ -3,9 +3,6 @@ package guest
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-
-	"github.com/crafthost/crafthost/abi/jsonio"
 )
 
 // Blobs holds blobs by the lower-case hex SHA-256 of their content.
@@ -24,15 +21,11 @@ func (b Blobs) Add(content []byte) string {
 func (b Blobs) Require(hashes []string) error {
 	for _, hash := range hashes {
 		if _, found := b[hash]; !found {
-			return &neededBlobs{hashes}
+			return &needs{hashes}
 		}
 	}
 	return nil
 }
-
-type neededBlobs struct{ hashes []string }
-
-func (*neededBlobs) Error() string { return "the call needs blobs that were not attached" }
 
 // attached returns a request's attachments by the hashes that its header gives them.
 func attached(hashes []string, attachments [][]byte) Blobs {
@@ -41,13 +34,4 @@ func attached(hashes []string, attachments [][]byte) Blobs {
 		blobs[hashes[i]] = attachments[i]
 	}
 	return blobs
-}
-
-// writeNeeds reports whether err asks for blobs, and if so names them in the reply's header.
-func writeNeeds(header *jsonio.Writer, err error) bool {
-	needed, asks := errors.AsType[*neededBlobs](err)
-	if asks {
-		header.Key("needs").Strings(needed.hashes)
-	}
-	return asks
 }

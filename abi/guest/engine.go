@@ -1,6 +1,8 @@
 package guest
 
 import (
+	"errors"
+
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/jsonio"
 )
@@ -16,6 +18,9 @@ type Engine struct {
 	// These are kept between calls, because allocating is a large part of a small edit.
 	header  []byte
 	command Args
+	// actor is read again only when its text differs from the last request's.
+	actor     *abi.Actor
+	actorText string
 }
 
 // Answer performs one call. The reply lasts until the next.
@@ -25,11 +30,30 @@ func (e *Engine) Answer(call abi.Call, request abi.Frame) abi.Frame {
 	reply, err := e.dispatch(call, &request, &header)
 	if err != nil {
 		reply = abi.Frame{}
-		writeRefusal(header.Key("error"), refusalOf(err))
+		writeFailure(&header, err)
 	}
 	header.EndObject()
 	reply.Header, e.header = header.Buffer, header.Buffer
 	return reply
+}
+
+func writeFailure(header *jsonio.Writer, err error) {
+	if needed, asks := errors.AsType[*needs](err); asks {
+		header.Key("needs").Strings(needed.names)
+	} else {
+		writeRefusal(header.Key("error"), refusalOf(err))
+	}
+}
+
+func (e *Engine) setActor(encoded []byte) error {
+	if e.actor != nil && string(encoded) == e.actorText {
+		return nil
+	}
+	actor, err := readActor(encoded)
+	if err == nil {
+		e.actor, e.actorText = actor, string(encoded)
+	}
+	return err
 }
 
 // dispatch adds members to header only when it succeeds.
@@ -37,6 +61,13 @@ func (e *Engine) dispatch(call abi.Call, request *abi.Frame, header *jsonio.Writ
 	var asked requestHeader
 	if err := asked.read(request.Header); err != nil {
 		return abi.Frame{}, err
+	}
+	if err := e.setActor(asked.actor); err != nil {
+		return abi.Frame{}, err
+	}
+	if len(asked.Blobs) > 0 {
+		receive(attached(asked.Blobs, request.Attachments))
+		defer forgetNames()
 	}
 	app := &e.Application
 	switch {
@@ -65,11 +96,13 @@ func (e *Engine) dispatch(call abi.Call, request *abi.Frame, header *jsonio.Writ
 func (e *Engine) onDocument(call abi.Call, asked *requestHeader, request *abi.Frame, header *jsonio.Writer) (abi.Frame, error) {
 	switch call {
 	case abi.Apply:
+		e.command.Actor = e.actor
 		applied, err := apply(e.document, asked.Moment, request.Body, &e.command)
 		if len(request.Body) > smallBytes {
 			e.command = Args{} // It would keep the batch alive.
 		}
-		if e.undoable = err == nil; e.undoable {
+		e.undoable = err == nil
+		if err == nil {
 			writeApplied(header, applied)
 		}
 		return abi.Frame{}, err
@@ -81,7 +114,7 @@ func (e *Engine) onDocument(call abi.Call, asked *requestHeader, request *abi.Fr
 		e.undoable = false
 		return abi.Frame{}, nil
 	case abi.Query:
-		answer, err := Query(e.document, request.Body)
+		answer, err := queryAs(e.document, e.actor, request.Body)
 		return abi.Frame{Body: answer}, err
 	case abi.Snapshot:
 		return abi.Frame{Body: Snapshot(e.document)}, nil
@@ -100,6 +133,14 @@ func (e *Engine) onDocument(call abi.Call, asked *requestHeader, request *abi.Fr
 	case abi.Clean:
 		if doc, ok := e.document.(Cleaner); ok {
 			return e.clean(doc, asked.Conversion, request.Attachments, header)
+		}
+	case abi.Rebase:
+		if doc, ok := e.document.(Rebaser); ok {
+			return answerRebase(doc, e.actor, request.Body, header)
+		}
+	case abi.Passages:
+		if doc, ok := e.document.(Searchable); ok {
+			return abi.Frame{Body: pageOfText(doc, asked.from, header)}, nil
 		}
 	}
 	return abi.Frame{}, abi.Refuse(abi.Unsupported, "this application has no %s call", call)
@@ -133,9 +174,6 @@ func (e *Engine) migrate(asked *requestHeader, request *abi.Frame, header *jsoni
 	if migrator, readsBlobs := doc.(BlobMigrator); readsBlobs && err == nil {
 		err = migrator.MigrateBlobs(attached(asked.Blobs, request.Attachments))
 	}
-	if writeNeeds(header, err) {
-		return abi.Frame{}, nil
-	}
 	return e.adopt(header, doc, notes, nil, err)
 }
 
@@ -143,9 +181,6 @@ func (e *Engine) migrate(asked *requestHeader, request *abi.Frame, header *jsoni
 func (e *Engine) clean(doc Cleaner, request abi.Conversion, attachments [][]byte, header *jsonio.Writer) (abi.Frame, error) {
 	blobs := attached(request.Blobs, attachments)
 	cleaned, err := doc.Clean(request.Moment, blobs)
-	if writeNeeds(header, err) {
-		return abi.Frame{}, nil
-	}
 	reply, err := e.adopt(header, cleaned, nil, nil, err)
 	holder, holds := cleaned.(BlobHolder)
 	if err != nil || !holds {
@@ -167,9 +202,6 @@ func (e *Engine) clean(doc Cleaner, request abi.Conversion, attachments [][]byte
 
 func export(doc Exporter, request abi.Conversion, attachments [][]byte, header *jsonio.Writer) (abi.Frame, error) {
 	file, notes, err := doc.Export(request, attached(request.Blobs, attachments))
-	if writeNeeds(header, err) {
-		return abi.Frame{}, nil
-	}
 	if err != nil {
 		return abi.Frame{}, err
 	}
@@ -178,6 +210,26 @@ func export(doc Exporter, request abi.Conversion, attachments [][]byte, header *
 	}
 	writeNotes(header, notes)
 	return abi.Frame{Body: file}, nil
+}
+
+// textPageBytes is where a page of passages ends.
+const textPageBytes = 1 << 20
+
+func pageOfText(doc Searchable, from string, header *jsonio.Writer) []byte {
+	var page jsonio.Writer
+	page.BeginArray()
+	for passage := range doc.Passages(from) {
+		if len(page.Buffer) >= textPageBytes {
+			header.Key("next").String(passage.Address)
+			break
+		}
+		page.BeginObject()
+		page.Key("address").String(passage.Address)
+		page.Key("text").String(passage.Text)
+		page.EndObject()
+	}
+	page.EndArray()
+	return page.Buffer
 }
 
 func viewReply(root abi.Node, err error) (abi.Frame, error) {

@@ -124,3 +124,9 @@ func craftDiff() int32 { return serve(abi.Diff) }
 
 //go:wasmexport craft_clean
 func craftClean() int32 { return serve(abi.Clean) }
+
+//go:wasmexport craft_rebase
+func craftRebase() int32 { return serve(abi.Rebase) }
+
+//go:wasmexport craft_text
+func craftText() int32 { return serve(abi.Passages) }

@@ -5,6 +5,8 @@
 package guest
 
 import (
+	"iter"
+
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/jsonio"
 )
@@ -71,6 +73,20 @@ type Cleaner interface {
 	// this one, changed, but only if there is no error. To read blobs it first returns the error of
 	// blobs.Require, and it adds the blobs that it makes to blobs.
 	Clean(now abi.Moment, blobs Blobs) (Document, error)
+}
+
+// Rebaser is a Document that merges batches which were made on an older version. It reports every move.
+type Rebaser interface {
+	// Rebase passes each of the batch's commands to Keep, with its addresses as they are now, or reports a clash.
+	// It leaves the document as it is.
+	Rebase(batch *Rebase) error
+}
+
+// Searchable is a Document whose text can be indexed.
+type Searchable interface {
+	// Passages yields the text in order, from the passage with that address or, given "", from the first.
+	// No two passages have the same address.
+	Passages(from string) iter.Seq[abi.Passage]
 }
 
 var registered Engine

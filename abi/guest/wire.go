@@ -11,6 +11,8 @@ import (
 type requestHeader struct {
 	abi.Conversion
 	from, panel string
+	// actor is JSON text.
+	actor []byte
 }
 
 const maxSafeInteger = 1<<53 - 1
@@ -35,6 +37,8 @@ func (request *requestHeader) read(header []byte) error {
 			request.Blobs = r.Strings()
 		case "from":
 			request.from = r.String()
+		case "actor":
+			request.actor = r.Raw()
 		case "panel":
 			request.panel = r.String()
 		default:
@@ -44,27 +48,57 @@ func (request *requestHeader) read(header []byte) error {
 	return r.End()
 }
 
-// WriteRegions writes an array of regions, as the standard regions query needs.
-func WriteRegions(w *jsonio.Writer, regions []abi.Region) {
-	w.BeginArray()
-	for _, region := range regions {
-		w.BeginObject()
-		w.Key("scope").String(region.Scope)
-		if region.Box != nil {
-			w.Key("box").BeginArray()
-			for _, edge := range region.Box {
-				w.Int(int64(edge))
-			}
-			w.EndArray()
-		}
-		w.EndObject()
+func readActor(encoded []byte) (*abi.Actor, error) {
+	actor := new(abi.Actor)
+	if len(encoded) == 0 {
+		return actor, nil
 	}
-	w.EndArray()
+	r := jsonio.NewReader(encoded)
+	for r.Object(); r.Member(); {
+		switch string(r.Key()) {
+		case "id":
+			actor.ID = r.String()
+		case "kind":
+			actor.Kind = abi.ActorKind(r.String())
+		case "for":
+			actor.For = r.String()
+		case "accepted_by":
+			actor.AcceptedBy = r.String()
+		case "rights":
+			for r.Array(); r.Element(); {
+				actor.Rights = append(actor.Rights, abi.Right(r.String()))
+			}
+		case "roles":
+			for r.Array(); r.Element(); {
+				actor.Roles = append(actor.Roles, readRole(r))
+			}
+		default:
+			r.Raw()
+		}
+	}
+	return actor, r.End()
+}
+
+func readRole(r *jsonio.Reader) (role abi.Role) {
+	for r.Object(); r.Member(); {
+		switch string(r.Key()) {
+		case "name":
+			role.Name = r.String()
+		case "origin":
+			role.Origin = r.String()
+		default:
+			r.Raw()
+		}
+	}
+	return role
 }
 
 func writeApplied(w *jsonio.Writer, applied abi.Applied) {
 	WriteRegions(w.Key("written"), applied.Written)
 	WriteRegions(w.Key("aimed"), applied.Aimed) // Even when empty, which tells the host that there is no more.
+	if len(applied.Moves) > 0 {
+		writeMoves(w.Key("moves"), applied.Moves)
+	}
 	if len(applied.Changed) > 0 {
 		WriteRegions(w.Key("changed"), applied.Changed)
 	}
@@ -105,6 +139,9 @@ func writeRefusal(w *jsonio.Writer, refusal *abi.Refusal) {
 	w.BeginObject()
 	w.Key("code").String(string(refusal.Code))
 	w.Key("message").String(refusal.Message)
+	if len(refusal.Details) > 0 {
+		w.Key("details").Raw(refusal.Details)
+	}
 	w.EndObject()
 }
 

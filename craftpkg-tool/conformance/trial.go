@@ -22,7 +22,7 @@ func load(box *sandbox.Sandbox, pkg *craftpkg.Package) (*subject, error) {
 	s.commands, errs[0] = compile(pkg.Manifest.Commands)
 	s.queries, errs[1] = compile(pkg.Manifest.Queries)
 	s.panels, errs[2] = compile(pkg.Manifest.Panels)
-	s.engine, errs[3] = box.Load(pkg.Manifest, pkg.Module())
+	s.engine, errs[3] = box.LoadPackage(pkg)
 	return s, errors.Join(errs[:]...)
 }
 

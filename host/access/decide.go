@@ -22,14 +22,17 @@ const (
 	ReadPrivate                    // read the latest content and history
 	ReadOriginal                   // download the original upload
 	Oversee                        // see the grants
+	Export                         // take content out as a file
 	Edit
+	Approve // send the commands that need the right approve
+	Run     // send the commands that need the right run
 	Share   // choose the shared version
 	Manage  // issue grants; transfer, compact, upgrade or delete the page
 	Publish // make public links to a page of panels
 
 	readerRights = Reach | Preview | Observe
-	editorRights = readerRights | ReadPrivate | Edit
-	writeRights  = Edit | Share | Manage | Publish
+	editorRights = readerRights | ReadPrivate | Export | Edit
+	writeRights  = Edit | Approve | Run | Share | Manage | Publish
 )
 
 var refusals = map[Right]string{
@@ -38,6 +41,9 @@ var refusals = map[Right]string{
 	ReadPrivate:  "you reach only this page's shared version",
 	ReadOriginal: "only the page owner may download the original upload",
 	Oversee:      "only the page owner or a workspace admin may see this",
+	Export:       "you may not export this document",
+	Approve:      "you need an approve grant on this document",
+	Run:          "you need a run grant on this document",
 	Edit:         "you may not edit this page",
 	Share:        "only the page owner may share a version",
 	Manage:       "only the page owner or a workspace admin may do this",
@@ -132,7 +138,7 @@ func (p Person) decide(tx *store.Tx, right Right, findPage, page string) (Decisi
 	s.rights, s.HistoryFrom, s.EditorSince = s.granted(tx)
 	if s.Role.atLeast(Admin) {
 		s.ByRole = s.rights&ReadPrivate == 0
-		s.rights |= readerRights | ReadPrivate | Oversee | Manage
+		s.rights |= readerRights | ReadPrivate | Export | Oversee | Manage
 	}
 	if !s.Can(Reach) {
 		return Decision{}, ErrNoPage
@@ -182,7 +188,7 @@ func (p Person) OwnerOf(pageID, slug, reservedFor string) (Decision, error) {
 }
 
 func (s Decision) asOwner(right Right) (Decision, error) {
-	s.rights = readerRights | ReadPrivate | ReadOriginal | Oversee
+	s.rights = readerRights | ReadPrivate | Export | ReadOriginal | Oversee
 	if s.Role.atLeast(Member) {
 		s.rights |= writeRights
 	}

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
 	"net/http"
@@ -95,10 +96,7 @@ func Explain(err error) error {
 		return err
 	}
 	if refusal, ok := errors.AsType[*abi.Refusal](err); ok {
-		if refusal.Code == abi.TooLarge {
-			return problem.TooLarge("%s", refusal.Message)
-		}
-		return problem.New(http.StatusUnprocessableEntity, string(refusal.Code), "%s", refusal.Message)
+		return explainRefusal(refusal)
 	}
 	fault, ok := errors.AsType[*sandbox.Fault](err)
 	switch {
@@ -108,4 +106,20 @@ func Explain(err error) error {
 		return problem.Unavailable("engine_unavailable", "%s", fault.Message).With(problem.RetryAfter, 1)
 	}
 	return problem.New(http.StatusUnprocessableEntity, "engine_"+string(fault.Kind), "%s; nothing was changed", fault.ForCaller())
+}
+
+func explainRefusal(refusal *abi.Refusal) *problem.Problem {
+	explained := problem.New(http.StatusUnprocessableEntity, string(refusal.Code), "%s", refusal.Message)
+	switch refusal.Code {
+	case abi.TooLarge:
+		explained = problem.TooLarge("%s", refusal.Message)
+	case abi.Forbidden:
+		explained = problem.New(http.StatusForbidden, "engine_forbidden", "%s", refusal.Message)
+	case abi.Conflict:
+		explained = problem.Conflict("engine_conflict", "%s", refusal.Message)
+	}
+	if len(refusal.Details) > 0 {
+		return explained.With("details", json.RawMessage(refusal.Details))
+	}
+	return explained
 }

@@ -75,7 +75,7 @@ func (r *Registry) load(ctx context.Context, pin string, read func() (*craftpkg.
 		if err != nil {
 			return nil, err
 		}
-		compiled, err := r.sandbox.Load(manifest, module)
+		compiled, err := r.sandbox.LoadWithFiles(manifest, module, r.filesOf(manifest.ID, pin))
 		if err != nil {
 			return nil, err
 		}
@@ -89,6 +89,18 @@ func (r *Registry) load(ctx context.Context, pin string, read func() (*craftpkg.
 		return engine, result.Err
 	case <-ctx.Done():
 		return nil, ctx.Err()
+	}
+}
+
+// filesOf reads an installed package's files, and hashes each as it does.
+func (r *Registry) filesOf(id, pin string) sandbox.Reader {
+	return func(path string) ([]byte, error) {
+		component, err := r.component(nil, id, pin)
+		if err != nil {
+			return nil, err
+		}
+		content, err := component.ReadFile(path)
+		return content, damaged(err)
 	}
 }
 

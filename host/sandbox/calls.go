@@ -4,8 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/crafthost/crafthost/abi"
@@ -14,18 +13,42 @@ import (
 
 // Open loads native bytes, or a blank document when there are none.
 func (i *Instance) Open(native []byte) (abi.Opened, error) {
-	reply, err := i.call(abi.Open, abi.Frame{Body: native}, nil)
+	reply, err := i.call(abi.Open, abi.Frame{Body: native}, nil, nil)
 	return reply.opened(), err
 }
 
-// Apply runs a JSON array of commands, all or nothing.
+// Actor is an abi.Actor as JSON text, which a replay repeats byte for byte. It is empty when the host itself asks.
+type Actor []byte
+
+// EncodeActor returns an actor's text.
+func EncodeActor(actor abi.Actor) Actor {
+	encoded, _ := json.Marshal(actor) //nolint:errchkjson // It holds only strings.
+	return encoded
+}
+
+func (a Actor) header() []byte {
+	if len(a) == 0 {
+		return nil
+	}
+	return slices.Concat([]byte(`{"actor":`), a, []byte("}"))
+}
+
+// Apply is ApplyAs with no actor.
 func (i *Instance) Apply(now abi.Moment, batch []byte) (abi.Applied, error) {
+	return i.ApplyAs(nil, now, batch)
+}
+
+// ApplyAs runs a JSON array of commands, all or nothing.
+func (i *Instance) ApplyAs(actor Actor, now abi.Moment, batch []byte) (abi.Applied, error) {
 	if tooManyCommands(batch) {
 		return abi.Applied{}, abi.Refuse(abi.TooLarge, "the batch has more than the limit of %d commands", abi.MaxBatchCommands)
 	}
 	header := strconv.AppendInt(append(i.spare.header[:0], `{"time":`...), now.Time, 10)
-	header = append(strconv.AppendInt(append(header, `,"seed":`...), now.Seed, 10), '}')
-	reply, err := i.call(abi.Apply, abi.Frame{Header: header, Body: batch}, checkApplied)
+	header = strconv.AppendInt(append(header, `,"seed":`...), now.Seed, 10)
+	if len(actor) > 0 {
+		header = append(append(header, `,"actor":`...), actor...)
+	}
+	reply, err := i.call(abi.Apply, abi.Frame{Header: append(header, '}'), Body: batch}, nil, checkApplied)
 	return reply.Applied, err
 }
 
@@ -42,19 +65,32 @@ func tooManyCommands(batch []byte) bool {
 
 // Rollback undoes the last Apply.
 func (i *Instance) Rollback() error {
-	_, err := i.call(abi.Rollback, abi.Frame{}, nil)
+	_, err := i.call(abi.Rollback, abi.Frame{}, nil, nil)
 	return err
 }
 
-// Query answers one JSON query with one JSON value.
-func (i *Instance) Query(query []byte) ([]byte, error) {
-	reply, err := i.call(abi.Query, abi.Frame{Body: query}, checkAnswer)
+// Query is QueryAs with no actor.
+func (i *Instance) Query(query []byte) ([]byte, error) { return i.QueryAs(nil, query) }
+
+// QueryAs answers one JSON query with one JSON value.
+func (i *Instance) QueryAs(actor Actor, query []byte) ([]byte, error) {
+	reply, err := i.call(abi.Query, abi.Frame{Header: actor.header(), Body: query}, nil, checkAnswer)
 	return reply.body, err
+}
+
+// Passages returns a page of the document's text, from an address or with "" from the start, and where the next begins.
+func (i *Instance) Passages(from string) (passages []abi.Passage, next string, err error) {
+	header := encodeHeader(map[string]string{"from": from})
+	reply, err := i.call(abi.Passages, abi.Frame{Header: header}, nil, func(p *reply) (err error) {
+		passages, err = p.readPassages(from)
+		return err
+	})
+	return passages, reply.next, err
 }
 
 // Snapshot returns the document's native bytes.
 func (i *Instance) Snapshot() ([]byte, error) {
-	reply, err := i.call(abi.Snapshot, abi.Frame{}, checkNotEmpty)
+	reply, err := i.call(abi.Snapshot, abi.Frame{}, nil, checkNotEmpty)
 	if len(reply.body) > abi.MaxNativeBytes {
 		return nil, tooLarge("the document", abi.MaxNativeBytes)
 	}
@@ -64,7 +100,7 @@ func (i *Instance) Snapshot() ([]byte, error) {
 // Import makes a foreign file the open document, and returns its blobs by their verified hashes.
 func (i *Instance) Import(conversion abi.Conversion, file []byte) (abi.Opened, map[string][]byte, error) {
 	conversion.Blobs = nil
-	reply, err := i.call(abi.Import, abi.Frame{Header: encodeHeader(conversion), Body: file}, checkBlobs)
+	reply, err := i.call(abi.Import, abi.Frame{Header: encodeHeader(conversion), Body: file}, nil, checkBlobs)
 	if err != nil {
 		return abi.Opened{}, nil, err
 	}
@@ -74,20 +110,16 @@ func (i *Instance) Import(conversion abi.Conversion, file []byte) (abi.Opened, m
 
 // Export writes the document in a foreign format. It calls blob for each blob that the guest
 // asks for, so blob must give only this document's, and returns that function's errors wrapped.
-func (i *Instance) Export(conversion abi.Conversion, blob func(hash string) ([]byte, error)) ([]byte, []abi.Note, error) {
-	header := func(attached []string) []byte {
-		conversion.Blobs = attached
-		return encodeHeader(conversion)
-	}
-	reply, err := i.callWithBlobs(abi.Export, header, nil, blob, func(*reply) error { return nil })
+func (i *Instance) Export(conversion abi.Conversion, blob Reader) ([]byte, []abi.Note, error) {
+	conversion.Blobs = nil
+	reply, err := i.call(abi.Export, abi.Frame{Header: encodeHeader(conversion)}, blob, nil)
 	return reply.body, reply.notes, err
 }
 
 // Clean replaces the open document with a copy that conceals nothing, and returns the blobs that are
 // new in it by their verified hashes. It calls blob as Export does.
-func (i *Instance) Clean(now abi.Moment, blob func(hash string) ([]byte, error)) (abi.Opened, map[string][]byte, error) {
-	header := func(attached []string) []byte { return encodeHeader(abi.Cleaning{Moment: now, Blobs: attached}) }
-	reply, err := i.callWithBlobs(abi.Clean, header, nil, blob, checkAdded)
+func (i *Instance) Clean(now abi.Moment, blob Reader) (abi.Opened, map[string][]byte, error) {
+	reply, err := i.call(abi.Clean, abi.Frame{Header: encodeHeader(abi.Cleaning{Moment: now})}, blob, checkAdded)
 	if err != nil {
 		return abi.Opened{}, nil, err
 	}
@@ -95,55 +127,22 @@ func (i *Instance) Clean(now abi.Moment, blob func(hash string) ([]byte, error))
 	return reply.opened(), added, err
 }
 
-// callWithBlobs makes a call, and makes it once more with the blobs that its reply needs.
-func (i *Instance) callWithBlobs(call abi.Call, header func(attached []string) []byte, body []byte,
-	blob func(hash string) ([]byte, error), check func(*reply) error,
-) (reply, error) {
-	first, err := i.call(call, abi.Frame{Header: header(nil), Body: body}, check)
-	if err != nil || len(first.needs) == 0 {
-		return first, err
-	}
-	request, size := abi.Frame{Header: header(first.needs), Body: body}, len(body)
-	for _, hash := range first.needs {
-		content, err := blob(hash)
-		if err != nil {
-			return reply{}, fmt.Errorf("reading blob %s for the %s call: %w", hash, call, err)
-		}
-		size += len(content)
-		if size > abi.MaxFrameBytes-abi.MaxHeaderBytes {
-			return reply{}, tooLarge("the set of pictures and other parts", abi.MaxFrameBytes-abi.MaxHeaderBytes)
-		}
-		request.Attachments = append(request.Attachments, content)
-	}
-	return i.call(call, request, func(second *reply) error {
-		if len(second.needs) > 0 {
-			return errors.New("it asks for blobs a second time")
-		}
-		return check(second)
-	})
-}
-
 // Migrate makes an older version's native bytes the open document. It calls blob as Export does.
-func (i *Instance) Migrate(migration abi.Migration, native []byte,
-	blob func(hash string) ([]byte, error),
-) (abi.Opened, error) {
-	header := func(attached []string) []byte {
-		migration.Blobs = attached
-		return encodeHeader(migration)
-	}
-	reply, err := i.callWithBlobs(abi.Migrate, header, native, blob, func(*reply) error { return nil })
+func (i *Instance) Migrate(migration abi.Migration, native []byte, blob Reader) (abi.Opened, error) {
+	migration.Blobs = nil
+	reply, err := i.call(abi.Migrate, abi.Frame{Header: encodeHeader(migration), Body: native}, blob, nil)
 	return reply.opened(), err
 }
 
 // Render returns the encoded view tree of a panel's payload, or of the open document. The caller checks the tree.
 func (i *Instance) Render(rendering abi.Rendering, payload []byte) ([]byte, error) {
-	reply, err := i.call(abi.Render, abi.Frame{Header: encodeHeader(rendering), Body: payload}, checkNotEmpty)
+	reply, err := i.call(abi.Render, abi.Frame{Header: encodeHeader(rendering), Body: payload}, nil, checkNotEmpty)
 	return reply.body, err
 }
 
 // Diff returns the encoded view tree of what changed since older native bytes. The caller checks the tree.
 func (i *Instance) Diff(older []byte) ([]byte, error) {
-	reply, err := i.call(abi.Diff, abi.Frame{Body: older}, checkNotEmpty)
+	reply, err := i.call(abi.Diff, abi.Frame{Body: older}, nil, checkNotEmpty)
 	return reply.body, err
 }
 
@@ -152,6 +151,7 @@ type shape struct {
 	export       string
 	length       length
 	quotable     bool   // whoever makes the call may read all of the document
+	readsNames   bool   // its result is never stored, so it may hold actors' names
 	request      string // what a refusal calls the request's body
 	requestLimit int
 	replyLimit   int // of the body and attachments
@@ -165,18 +165,29 @@ var shapes = func() map[abi.Call]shape {
 		abi.Rollback: {length: elastic},
 		abi.Query: {
 			length: elastic, quotable: true, request: "the query", requestLimit: abi.MaxQueryBytes,
-			replyLimit: abi.MaxAnswerBytes,
+			replyLimit: abi.MaxAnswerBytes, readsNames: true,
 		},
 		abi.Snapshot: {length: bulk, replyLimit: abi.MaxFrameBytes - abi.MaxHeaderBytes},
 		abi.Import: {
 			length: bulk, quotable: true, request: "the file", requestLimit: abi.MaxFileBytes,
 			replyLimit: abi.MaxFrameBytes - abi.MaxHeaderBytes,
 		},
-		abi.Export:  {length: bulk, replyLimit: abi.MaxFileBytes},
+		abi.Export:  {length: bulk, replyLimit: abi.MaxFileBytes, readsNames: true},
 		abi.Clean:   {length: bulk, replyLimit: abi.MaxFrameBytes - abi.MaxHeaderBytes},
 		abi.Migrate: {length: bulk, request: "the document", requestLimit: abi.MaxNativeBytes},
-		abi.Render:  {length: bulk, request: "the payload", requestLimit: abi.MaxNativeBytes, replyLimit: abi.MaxViewBytes},
-		abi.Diff:    {length: bulk, request: "the older document", requestLimit: abi.MaxNativeBytes, replyLimit: abi.MaxViewBytes},
+		abi.Render: {
+			length: bulk, request: "the payload", requestLimit: abi.MaxNativeBytes,
+			replyLimit: abi.MaxViewBytes, readsNames: true,
+		},
+		abi.Diff: {
+			length: bulk, request: "the older document", requestLimit: abi.MaxNativeBytes,
+			replyLimit: abi.MaxViewBytes, readsNames: true,
+		},
+		abi.Rebase: {
+			length: elastic, quotable: true, request: "the batch", requestLimit: abi.MaxChangesBytes + abi.MaxBatchBytes + 64,
+			replyLimit: abi.MaxBatchBytes,
+		},
+		abi.Passages: {length: bulk, replyLimit: abi.MaxTextBytes},
 	}
 	for call, each := range shapes {
 		each.export = call.ExportName()
@@ -187,16 +198,17 @@ var shapes = func() map[abi.Call]shape {
 
 // spare is what an instance keeps for its next call, because allocating is a large part of a small edit.
 type spare struct {
-	header, start [80]byte
-	parts         [2][]byte
-	reply         reply
+	header [320]byte
+	start  [80]byte
+	parts  [2][]byte
+	reply  reply
 }
 
 // framingBytes is room for a frame's count and lengths.
 const framingBytes = 4 * (3 + abi.MaxBlobs)
 
-// call sends a request and returns its reply, which check, unless nil, has accepted. With an error, the reply is zero.
-func (i *Instance) call(call abi.Call, request abi.Frame, check func(*reply) error) (reply, error) {
+// callOnce sends a request and returns its reply, which may only say what the guest needs.
+func (i *Instance) callOnce(call abi.Call, request abi.Frame, check func(*reply) error) (reply, error) {
 	e, shape := i.engine, shapes[call]
 	switch {
 	case call != abi.Ready && !e.manifest.Has(call):
@@ -224,16 +236,21 @@ func (i *Instance) call(call abi.Call, request abi.Frame, check func(*reply) err
 	if err == nil && answer.refusal != nil {
 		return reply{}, answer.refusal
 	}
-	if err == nil && check != nil {
+	if err == nil && check != nil && len(answer.needs) == 0 {
 		err = check(answer)
 	}
 	if err != nil {
-		e.report(shape.export, &guestLog{}, err)
-		i.Close()
-		return reply{}, faultf(FaultMalformed, "gave a malformed reply to %s; a host logs the details with --log-engine-output", call)
+		return reply{}, i.malformed(call, err)
 	}
 	i.bloated = i.bloated || sizeOf(request.Attachments)+sizeOf(answer.attachments) > manyBlobBytes
 	return *answer, nil
+}
+
+// malformed ends an instance whose reply breaks the ABI. The cause may quote the guest, so only the log gets it.
+func (i *Instance) malformed(call abi.Call, cause error) error {
+	i.engine.report(call.ExportName(), &guestLog{}, cause)
+	i.Close()
+	return faultf(FaultMalformed, "gave a malformed reply to %s; a host logs the details with --log-engine-output", call)
 }
 
 // manyBlobBytes is so much that opening the document again is cheaper than keeping the memory that carried it.
@@ -250,7 +267,7 @@ func tooLarge(what string, limit int) error {
 	return abi.Refuse(abi.TooLarge, "%s is larger than the limit of %s", what, sizeText(int64(limit)))
 }
 
-func encodeHeader[T abi.Conversion | abi.Migration | abi.Rendering | abi.Cleaning](header T) []byte {
+func encodeHeader[T abi.Conversion | abi.Migration | abi.Rendering | abi.Cleaning | map[string]string](header T) []byte {
 	encoded, _ := json.Marshal(header) //nolint:errchkjson // These types hold only strings and integers.
 	return encoded
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"sync"
 
@@ -17,6 +18,7 @@ import (
 type Engine struct {
 	sandbox  *Sandbox
 	manifest *craftpkg.Manifest
+	files    Reader
 	limits   limits
 	log      *slog.Logger
 	logRate  *rate.Limiter
@@ -34,8 +36,19 @@ type Engine struct {
 	closing   sync.Once
 }
 
-// Load inspects, meters and compiles a verified module, or takes the result from the cache.
+// LoadPackage is LoadWithFiles for a package that is held in memory.
+func (s *Sandbox) LoadPackage(pkg *craftpkg.Package) (*Engine, error) {
+	return s.LoadWithFiles(pkg.Manifest, pkg.Module(), pkg.ReadFile)
+}
+
+// Load is LoadWithFiles for a module that needs no file.
 func (s *Sandbox) Load(manifest *craftpkg.Manifest, binary []byte) (*Engine, error) {
+	return s.LoadWithFiles(manifest, binary, func(string) ([]byte, error) { return nil, fs.ErrNotExist })
+}
+
+// LoadWithFiles inspects, meters and compiles a verified module, or takes the result from the cache.
+// The guest gets its package's files from files, which gives only verified bytes.
+func (s *Sandbox) LoadWithFiles(manifest *craftpkg.Manifest, binary []byte, files Reader) (*Engine, error) {
 	log := s.config.Log.With("application", manifest.ID, "version", manifest.Version)
 	module, compiled, err := build(s.config.CacheDir, log, manifest, binary)
 	if err != nil {
@@ -48,6 +61,7 @@ func (s *Sandbox) Load(manifest *craftpkg.Manifest, binary []byte) (*Engine, err
 	e := &Engine{
 		sandbox:       s,
 		manifest:      manifest,
+		files:         files,
 		limits:        s.config.limitsFor(manifest.Budgets),
 		log:           log,
 		logRate:       rate.NewLimiter(logsPerSecond, logBurst),

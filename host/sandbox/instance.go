@@ -31,6 +31,7 @@ type Instance struct {
 	purpose Purpose
 	guest   guest
 	spare   spare
+	names   Reader
 	context context.Context //nolint:containedctx // It carries only the guest, to its imports.
 
 	running sync.Mutex // keeps the memory mapped while the guest runs
@@ -64,7 +65,7 @@ func (e *Engine) start(ctx context.Context, purpose Purpose, memoryUse use) (*In
 	if err != nil {
 		return nil, err
 	}
-	if _, err := i.call(abi.Ready, abi.Frame{}, nil); err != nil {
+	if _, err := i.call(abi.Ready, abi.Frame{}, nil, nil); err != nil {
 		i.Close()
 		return nil, err
 	}

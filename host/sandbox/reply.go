@@ -16,6 +16,7 @@ const (
 	maxMessageBytes = 2048
 	maxSafeInteger  = 1<<53 - 1
 	hashDigits      = 64
+	maxNeedBytes    = 256
 )
 
 // reply has the fields of every call's reply.
@@ -23,6 +24,8 @@ type reply struct {
 	abi.Applied
 	needs       []string
 	added       []string
+	clashes     []abi.Clash
+	next        string
 	notes       []abi.Note
 	refusal     *abi.Refusal
 	body        []byte
@@ -70,6 +73,12 @@ func (p *reply) readMember(r *jsonio.Reader) {
 		p.Aimed = append([]abi.Region{}, readList(r, abi.MaxRegions, p.readRegion)...)
 	case "result":
 		p.Result = readResult(r)
+	case "moves":
+		p.Moves = readList(r, abi.MaxMoves, p.readMove)
+	case "clashes":
+		p.clashes = readList(r, abi.MaxClashes, p.readClash)
+	case "next":
+		p.next = readAddress(r)
 	case "added":
 		p.added = readList(r, abi.MaxBlobs, readHash)
 	case "changed":
@@ -79,7 +88,7 @@ func (p *reply) readMember(r *jsonio.Reader) {
 	case "blobs":
 		p.Blobs = readList(r, abi.MaxBlobs, readHash)
 	case "needs":
-		p.needs = readList(r, abi.MaxBlobs, readHash)
+		p.needs = readList(r, abi.MaxBlobs, readNeed)
 	case "notes":
 		p.notes = readList(r, abi.MaxNotes, readNote)
 	case "size":
@@ -146,18 +155,68 @@ func (p *reply) readBox(r *jsonio.Reader) *abi.Box {
 func readResult(r *jsonio.Reader) []byte {
 	result := r.Raw()
 	if len(result) > abi.MaxResultBytes {
-		r.Fail("the result is longer than the limit of %d bytes", abi.MaxResultBytes)
+		r.Fail("a result or a refusal's details are longer than the limit of %d bytes", abi.MaxResultBytes)
 		return nil
 	}
 	return slices.Clone(result)
 }
 
-func readHash(r *jsonio.Reader) string {
-	hash := r.String()
+func readHash(r *jsonio.Reader) string { return checkHash(r, r.String()) }
+
+func checkHash(r *jsonio.Reader, hash string) string {
 	if len(hash) != hashDigits || strings.Trim(hash, "0123456789abcdef") != "" {
 		r.Fail("a hash is not %d lower-case hex digits", hashDigits)
 	}
 	return hash
+}
+
+func readNeed(r *jsonio.Reader) string {
+	need := r.String()
+	if !strings.HasPrefix(need, abi.NeedFile) && !strings.HasPrefix(need, abi.NeedName) {
+		return checkHash(r, need)
+	}
+	if len(need) > maxNeedBytes || strings.ContainsRune(need, 0) {
+		r.Fail("a need is longer than the limit of %d bytes, or holds U+0000", maxNeedBytes)
+	}
+	return need
+}
+
+func readAddress(r *jsonio.Reader) string {
+	address := r.String()
+	if len(address) > maxMessageBytes {
+		r.Fail("an address is longer than the limit of %d bytes", maxMessageBytes)
+	}
+	return address
+}
+
+// readPassages reads the body of a reply to text.
+func (p *reply) readPassages(from string) ([]abi.Passage, error) {
+	r := jsonio.NewReader(p.body)
+	passages := readList(r, math.MaxInt, readPassage)
+	if err := r.End(); err != nil {
+		return nil, fmt.Errorf("the passages: %w", err)
+	}
+	if p.next != "" && (p.next == from || len(passages) == 0) {
+		return nil, errors.New("it names a next page, and has not moved on")
+	}
+	return passages, nil
+}
+
+func readPassage(r *jsonio.Reader) (passage abi.Passage) {
+	for r.Object(); r.Member(); {
+		switch string(r.Key()) {
+		case "address":
+			passage.Address = readAddress(r)
+		case "text":
+			passage.Text = r.String()
+		default:
+			r.Raw()
+		}
+	}
+	if passage.Address == "" {
+		r.Fail("a passage has no address")
+	}
+	return passage
 }
 
 func readNote(r *jsonio.Reader) (note abi.Note) {
@@ -187,11 +246,13 @@ func readRefusal(r *jsonio.Reader) *abi.Refusal {
 			refusal.Code = abi.RefusalCode(r.String())
 		case "message":
 			refusal.Message = readMessage(r)
+		case "details":
+			refusal.Details = readResult(r)
 		default:
 			r.Raw()
 		}
 	}
-	if !slices.Contains([]abi.RefusalCode{abi.Invalid, abi.Ambiguous, abi.Unsupported, abi.TooLarge}, refusal.Code) || refusal.Message == "" {
+	if !slices.Contains(abi.RefusalCodes, refusal.Code) || refusal.Message == "" {
 		r.Fail("an error lacks a known code or a message")
 	}
 	return refusal
@@ -209,7 +270,7 @@ func checkApplied(p *reply) error {
 	if !p.hasWritten || !p.hasSize {
 		return errors.New(`the header lacks "written" or "size"`)
 	}
-	return nil
+	return checkMoves(p.Moves)
 }
 
 func checkAnswer(p *reply) error {

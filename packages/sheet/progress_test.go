@@ -14,7 +14,7 @@ import (
 func TestARecalculationThatRunsOutOfTimeNamesItsFormulas(t *testing.T) {
 	pkg := pkgtest.Build(t, ".")
 	box := must(sandbox.New(sandbox.Config{CallTimeout: time.Second, BulkTimeout: 2 * time.Second}))
-	instance := must(must(box.Load(pkg.Manifest, pkg.Module())).Instance(sandbox.Live))
+	instance := must(must(box.LoadPackage(pkg)).Instance(sandbox.Live))
 	t.Cleanup(instance.Close)
 	// Once A1 is 1, column B takes a moment and column C would take many minutes.
 	const quick, slow = "=IF($A$1,SUM(SEQUENCE(30000)*2))", "=IF($A$1,SUM(SIN(SEQUENCE(99999))))"

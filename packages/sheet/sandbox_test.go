@@ -35,7 +35,7 @@ func start(t testing.TB) *sandbox.Instance {
 	pkg := pkgtest.Build(t, ".")
 	compiled.Do(func() {
 		compiled.box = must(sandbox.New(sandbox.Config{}))
-		compiled.engine = must(compiled.box.Load(pkg.Manifest, pkg.Module()))
+		compiled.engine = must(compiled.box.LoadPackage(pkg))
 	})
 	instance := must(compiled.engine.Instance(sandbox.Live))
 	t.Cleanup(instance.Close)

@@ -28,7 +28,7 @@ func start(t testing.TB) (*craftpkg.Manifest, *sandbox.Engine) {
 	pkg := must(craftpkgtool.Build(t.Context(), "."))
 	box := must(sandbox.New(sandbox.Config{}))
 	t.Cleanup(func() { _ = box.Close() })
-	return pkg.Manifest, must(box.Load(pkg.Manifest, pkg.Module()))
+	return pkg.Manifest, must(box.LoadPackage(pkg))
 }
 
 func importInto(instance *sandbox.Instance, format string, file []byte) map[string][]byte {

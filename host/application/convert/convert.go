@@ -53,7 +53,7 @@ func (j Job) Run() (Result, error) {
 		return Result{}, err
 	}
 	defer box.Close()
-	engine, err := box.Load(pkg.Manifest, pkg.Module())
+	engine, err := box.LoadPackage(pkg)
 	if err != nil {
 		return Result{}, err
 	}

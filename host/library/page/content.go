@@ -23,7 +23,9 @@ type Content struct {
 	SharedVersion int64
 	// SharesConcealed is set when readers get the shared version as it is, and not its cleaned copy.
 	SharesConcealed bool
-	Switch          application.Switch
+	// Governed is set once a governed package has held the document.
+	Governed bool
+	Switch   application.Switch
 	// Revoked is set when Pin is.
 	Revoked bool
 	// Leased is set while the lease names a holder, whose time may have run out.
@@ -38,11 +40,11 @@ var ErrEmpty = problem.New(http.StatusNotFound, "no_document", "this page holds 
 
 // ContentOf reads a page's Content.
 func ContentOf(tx *store.Tx, pageID string) (c Content) {
-	tx.Query(`SELECT d.application_id, d.pin, d.head, d.next_version, d.epoch, d.oldest, d.shared_version, d.shares_concealed,
+	tx.Query(`SELECT d.application_id, d.pin, d.head, d.next_version, d.epoch, d.oldest, d.shared_version, d.shares_concealed, d.governed,
 		a.enabled, a.drain_until, d.reserved_by, d.reserved_until, EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin),
 		EXISTS (SELECT 1 FROM leases l WHERE l.page_id = d.page_id AND l.session_id <> '')
 		FROM documents d JOIN applications a ON a.id = d.application_id WHERE d.page_id = $1`, pageID).
-		First(&c.ApplicationID, &c.Pin, &c.Version, &c.NextVersion, &c.Epoch, &c.Oldest, &c.SharedVersion, &c.SharesConcealed,
+		First(&c.ApplicationID, &c.Pin, &c.Version, &c.NextVersion, &c.Epoch, &c.Oldest, &c.SharedVersion, &c.SharesConcealed, &c.Governed,
 			&c.Switch.Enabled, &c.Switch.DrainUntil, &c.ReservedBy, &c.ReservedUntil, &c.Revoked, &c.Leased)
 	c.NextVersion = max(c.NextVersion, c.Version+1)
 	return c

@@ -70,3 +70,13 @@ UPDATE credentials SET issued_by = COALESCE(
         WHERE m.user_id = credentials.user_id AND e.recorded_at = credentials.created_at
         AND e.action IN ('member.added', 'member.reset_issued') AND e.detail LIKE '%"' || credentials.user_id || '"%'), '')
     WHERE kind = 'link';
+
+-- The document changes only by commands and upgrades, and an admin's role does not open it. Once set, it stays.
+ALTER TABLE documents ADD COLUMN governed BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- The revision may have put content elsewhere, so a task's mandate has to be carried through it.
+ALTER TABLE revisions ADD COLUMN rearranges BOOLEAN NOT NULL DEFAULT TRUE;
+
+-- A proposal with an actor holds commands in data, which run with this seed. One without holds native bytes.
+ALTER TABLE proposals ADD COLUMN actor TEXT NOT NULL DEFAULT '';
+ALTER TABLE proposals ADD COLUMN seed BIGINT NOT NULL DEFAULT 0;
