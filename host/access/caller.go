@@ -51,9 +51,12 @@ var ranks = []Role{Viewer, Member, Admin, Owner}
 
 func (r Role) atLeast(other Role) bool { return slices.Index(ranks, r) >= slices.Index(ranks, other) }
 
-// Account is a person behind a live credential.
-type Account struct {
-	UserID           string
+// Person is who stands behind a live credential.
+type Person struct {
+	UserID string
+	// WorkspaceID and Role are empty until the person has entered a workspace.
+	WorkspaceID      string
+	Role             Role
 	CredentialID     string
 	CredentialExpiry clock.Time
 	// Task is set when an agent is acting for the person.
@@ -74,8 +77,8 @@ type membership struct {
 var errUnauthenticated = problem.New(http.StatusUnauthorized, "unauthenticated", "the token or sign-in is missing, wrong, expired or revoked")
 
 // Identify finds the person behind the caller's credential.
-func Identify(tx *store.Tx, caller Caller) (Account, error) {
-	var a Account
+func Identify(tx *store.Tx, caller Caller) (Person, error) {
+	var p Person
 	var m membership
 	tx.Query(`SELECT c.id, c.kind, c.user_id, c.scopes, c.expires_at, c.workspace_id,
 			COALESCE(w.id, ''), COALESCE(w.slug, ''), COALESCE(w.home, FALSE), COALESCE(m.role, ''), COALESCE(m.suspended, FALSE)
@@ -84,17 +87,17 @@ func Identify(tx *store.Tx, caller Caller) (Account, error) {
 		LEFT JOIN workspaces w ON w.id = m.workspace_id
 		WHERE c.secret_hash = $1 AND c.kind <> 'link'`, caller.secretHash).While(func() bool {
 		if m.workspaceID != "" {
-			a.memberships = append(a.memberships, m)
+			p.memberships = append(p.memberships, m)
 		}
 		return true
-	}, &a.CredentialID, &a.kind, &a.UserID, &a.scopes, &a.CredentialExpiry, &a.confinedTo, &m.workspaceID, &m.slug, &m.home, &m.role, &m.suspended)
-	if a.UserID == "" || a.CredentialExpiry != 0 && a.CredentialExpiry <= tx.Now() {
-		return Account{}, errUnauthenticated
+	}, &p.CredentialID, &p.kind, &p.UserID, &p.scopes, &p.CredentialExpiry, &p.confinedTo, &m.workspaceID, &m.slug, &m.home, &m.role, &m.suspended)
+	if p.UserID == "" || p.CredentialExpiry != 0 && p.CredentialExpiry <= tx.Now() {
+		return Person{}, errUnauthenticated
 	}
-	if err := a.bindTask(tx, caller); err != nil {
-		return Account{}, err
+	if err := p.bindTask(tx, caller); err != nil {
+		return Person{}, err
 	}
-	return a, nil
+	return p, nil
 }
 
 // Need is what a caller wants to do in a workspace.
@@ -112,48 +115,42 @@ var (
 	AdministerHost = Need{role: Admin, scope: ScopeAdmin, home: true}
 )
 
-// Person is an account inside one workspace.
-type Person struct {
-	Account
-	WorkspaceID string
-	Role        Role
-}
-
 var errNoWorkspace = problem.NotFound("you belong to no such workspace")
 
 // Enter places the caller in the workspace that they name, or in their only one.
 func Enter(tx *store.Tx, caller Caller, need Need) (Person, error) {
-	account, err := Identify(tx, caller)
+	person, err := Identify(tx, caller)
 	if err != nil {
 		return Person{}, err
 	}
-	return account.enter(caller.workspace, need)
+	return person.enter(caller.workspace, need)
 }
 
-func (a Account) enter(workspace string, need Need) (Person, error) {
-	if workspace == "" && !need.home && len(a.memberships) > 1 {
+func (p Person) enter(workspace string, need Need) (Person, error) {
+	if workspace == "" && !need.home && len(p.memberships) > 1 {
 		return Person{}, problem.BadRequest("you belong to several workspaces: name one with workspace_id, or --workspace")
 	}
-	at := slices.IndexFunc(a.memberships, func(m membership) bool {
+	at := slices.IndexFunc(p.memberships, func(m membership) bool {
 		if need.home {
 			return m.home
 		}
 		return workspace == "" || workspace == m.workspaceID || workspace == m.slug
 	})
-	if need.home && (at < 0 || !a.memberships[at].role.atLeast(need.role)) {
+	if need.home && (at < 0 || !p.memberships[at].role.atLeast(need.role)) {
 		return Person{}, problem.Forbidden("only an OWNER or ADMIN of the host's first workspace may do this")
 	}
 	if at < 0 {
 		return Person{}, errNoWorkspace
 	}
-	m := a.memberships[at]
+	m := p.memberships[at]
 	if m.suspended {
 		return Person{}, problem.New(http.StatusForbidden, "suspended", "you are suspended from this workspace")
 	}
 	if !m.role.atLeast(need.role) {
 		return Person{}, problem.Forbidden("this needs the role %s or higher, and yours is %s", need.role, m.role)
 	}
-	return Person{Account: a, WorkspaceID: m.workspaceID, Role: m.role}, a.scopes.require(need.scope)
+	p.WorkspaceID, p.Role = m.workspaceID, m.role
+	return p, p.scopes.require(need.scope)
 }
 
 // Record journals what the person did in their workspace.
@@ -165,10 +162,10 @@ func (p Person) source() audit.Source {
 	return audit.Source{WorkspaceID: p.WorkspaceID, ActorID: p.UserID}
 }
 
-// record journals a change to the account in each workspace that its credential reaches.
-func (a Account) record(tx *store.Tx, action string, detail audit.Detail) {
-	for _, m := range a.memberships {
-		Person{Account: a, WorkspaceID: m.workspaceID}.Record(tx, action, detail)
+// recordEverywhere journals a change to the account in each workspace that its credential reaches.
+func (p Person) recordEverywhere(tx *store.Tx, action string, detail audit.Detail) {
+	for _, m := range p.memberships {
+		audit.Record(tx, audit.Source{WorkspaceID: m.workspaceID, ActorID: p.UserID}, action, detail)
 	}
 }
 

@@ -73,53 +73,53 @@ type TokenRequest struct {
 	ExpiresInDays int64  `json:"expires_in_days,omitempty" jsonschema:"days until it expires; never when left out"`
 }
 
-func ownAccount(tx *store.Tx, caller Caller) (Account, error) {
-	account, err := Identify(tx, caller)
+func ownAccount(tx *store.Tx, caller Caller) (Person, error) {
+	person, err := Identify(tx, caller)
 	if err != nil {
-		return account, err
+		return person, err
 	}
-	return account, account.scopes.require(ScopeAccount)
+	return person, person.scopes.require(ScopeAccount)
 }
 
 // CreateToken issues an API token for the caller.
 func CreateToken(tx *store.Tx, caller Caller, request TokenRequest) (TokenInfo, error) {
-	account, err := ownAccount(tx, caller)
+	person, err := ownAccount(tx, caller)
 	if err != nil {
 		return TokenInfo{}, err
 	}
 	if len(request.Scopes) == 0 {
 		request.Scopes = Scopes{ScopeRead, ScopeWrite}
 	}
-	if err := request.check(account); err != nil {
+	if err := request.check(person); err != nil {
 		return TokenInfo{}, err
 	}
-	if len(findTokens(tx, account.UserID, account.confinedTo)) >= maxTokens {
+	if len(findTokens(tx, person.UserID, person.confinedTo)) >= maxTokens {
 		return TokenInfo{}, problem.Conflict("too_many_tokens", "you have the limit of %d tokens; revoke one first", maxTokens)
 	}
 	token := TokenInfo{
 		Name: request.Name, Scopes: slices.Compact(slices.Sorted(slices.Values(request.Scopes))),
-		WorkspaceID: account.confinedTo, CreatedAt: tx.Now(), Token: NewSecret(kindToken),
+		WorkspaceID: person.confinedTo, CreatedAt: tx.Now(), Token: NewSecret(kindToken),
 	}
 	if request.ExpiresInDays > 0 {
 		token.ExpiresAt = tx.Now().Add(time.Duration(request.ExpiresInDays) * 24 * time.Hour)
 	}
-	if account.CredentialExpiry != 0 && account.kind != kindSignIn {
-		token.ExpiresAt = min(cmp.Or(token.ExpiresAt, account.CredentialExpiry), account.CredentialExpiry)
+	if person.CredentialExpiry != 0 && person.kind != kindSignIn {
+		token.ExpiresAt = min(cmp.Or(token.ExpiresAt, person.CredentialExpiry), person.CredentialExpiry)
 	}
 	token.ID = credential{
-		kind: kindToken, userID: account.UserID, workspaceID: token.WorkspaceID,
+		kind: kindToken, userID: person.UserID, workspaceID: token.WorkspaceID,
 		name: token.Name, scopes: token.Scopes, expiresAt: token.ExpiresAt,
 	}.insert(tx, token.Token)
-	account.record(tx, "token.created", audit.Detail{"id": token.ID, "scopes": token.Scopes})
+	person.recordEverywhere(tx, "token.created", audit.Detail{"id": token.ID, "scopes": token.Scopes})
 	return token, nil
 }
 
-func (r TokenRequest) check(account Account) error {
+func (r TokenRequest) check(person Person) error {
 	for _, scope := range r.Scopes {
 		if !slices.Contains(allScopes, scope) {
 			return problem.BadRequest("scopes must be among %s; %.40q is not", allScopes, scope)
 		}
-		if err := account.scopes.require(scope); err != nil {
+		if err := person.scopes.require(scope); err != nil {
 			return err
 		}
 	}
@@ -152,8 +152,8 @@ func RevokeToken(tx *store.Tx, caller Caller, user, id string) error {
 // tokensInReach leaves out those that also work where the caller has no say.
 func tokensInReach(tx *store.Tx, caller Caller, user string) (record func(*store.Tx, string, audit.Detail), tokens []TokenInfo, err error) {
 	if user == "" {
-		account, err := ownAccount(tx, caller)
-		return account.record, findTokens(tx, account.UserID, account.confinedTo), err
+		person, err := ownAccount(tx, caller)
+		return person.recordEverywhere, findTokens(tx, person.UserID, person.confinedTo), err
 	}
 	admin, member, err := manageMember(tx, caller, user)
 	if err != nil {

@@ -24,6 +24,7 @@ const (
 	Oversee                        // see the grants
 	Export                         // take content out as a file
 	Edit
+	Fill    // give an empty page its document
 	Approve // send the commands that need the right approve
 	Run     // send the commands that need the right run
 	Share   // choose the shared version
@@ -32,7 +33,7 @@ const (
 
 	readerRights = Reach | Preview | Observe
 	editorRights = readerRights | ReadPrivate | Export | Edit
-	writeRights  = Edit | Approve | Run | Share | Manage | Publish
+	writeRights  = Edit | Fill | Approve | Run | Share | Manage | Publish
 )
 
 var refusals = map[Right]string{
@@ -45,6 +46,7 @@ var refusals = map[Right]string{
 	Approve:      "you need an approve grant on this document",
 	Run:          "you need a run grant on this document",
 	Edit:         "you may not edit this page",
+	Fill:         "only the page owner may give it its first document",
 	Share:        "only the page owner may share a version",
 	Manage:       "only the page owner or a workspace admin may do this",
 	Publish:      "only the person who owns a page of panels, or a workspace admin, may do this",
@@ -107,7 +109,7 @@ func DecideDeleted(tx *store.Tx, caller Caller, page string) (Decision, error) {
 
 func decide(tx *store.Tx, caller Caller, right Right, findPage, page string) (Decision, error) {
 	if caller.host {
-		host := Person{Account: Account{UserID: audit.System, scopes: allScopes}, WorkspaceID: caller.workspace, Role: Admin}
+		host := Person{UserID: audit.System, scopes: allScopes, WorkspaceID: caller.workspace, Role: Admin}
 		return host.decide(tx, right, findPage, page)
 	}
 	person, err := Enter(tx, caller, Browse)

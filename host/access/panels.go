@@ -46,7 +46,9 @@ const (
 func (s Decision) onPanels(tx *store.Tx, right Right) (Decision, error) {
 	s.crews = s.CrewSet(tx)
 	switch {
-	case s.OwnerID == s.UserID || s.crews.admin:
+	case s.OwnerID == s.UserID:
+		s.rights = panelOwnerRights | Publish | Fill
+	case s.crews.admin:
 		s.rights = panelOwnerRights | Publish
 	case s.Sees(s.OwnerCrewID):
 		s.rights = panelOwnerRights
@@ -102,7 +104,7 @@ func (s Decision) MayProduce(tx *store.Tx, panel string, leftToManagers bool) er
 
 // DecideFor is Decide for what speaks in a person's name while they are away, such as a public link.
 func DecideFor(tx *store.Tx, userID, pageID string, right Right) (Decision, error) {
-	person := Person{Account: Account{UserID: userID, scopes: allScopes}}
+	person := Person{UserID: userID, scopes: allScopes}
 	if !tx.Query(`SELECT m.workspace_id, m.role FROM members m JOIN pages p ON p.workspace_id = m.workspace_id
 		WHERE m.user_id = $1 AND p.id = $2 AND NOT m.suspended`, userID, pageID).First(&person.WorkspaceID, &person.Role) {
 		return Decision{}, ErrNoPage
@@ -110,8 +112,8 @@ func DecideFor(tx *store.Tx, userID, pageID string, right Right) (Decision, erro
 	return person.decide(tx, right, pageByID, pageID)
 }
 
-// Trespass names the page and the person of a request that Decide turned away, so that the page's owner can be told.
-func Trespass(tx *store.Tx, caller Caller, page string) (source audit.Source, found bool) {
+// Refused names the page and the person of a request that Decide turned away, so that the page's owner can be told.
+func Refused(tx *store.Tx, caller Caller, page string) (source audit.Source, found bool) {
 	person, err := Enter(tx, caller, Browse)
 	source = person.source()
 	return source, err == nil && tx.Query(`SELECT id FROM pages WHERE workspace_id = $1 AND $2 IN (slug, '@' || id) AND deleted_at = 0`,

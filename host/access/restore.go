@@ -9,13 +9,13 @@ import (
 
 // OwnHost lets through only a caller who may read everything in every workspace, as a backup does.
 func OwnHost(tx *store.Tx, caller Caller) (Person, error) {
-	account, err := Identify(tx, caller)
+	person, err := Identify(tx, caller)
 	if err != nil {
 		return Person{}, err
 	}
-	owner, err := account.enter("", AdministerHost)
-	lacksScope := slices.ContainsFunc(allScopes, func(scope Scope) bool { return !account.scopes.allow(scope) })
-	if err != nil || owner.Role != Owner || lacksScope || account.confinedTo != "" || account.kind == kindSignIn {
+	owner, err := person.enter("", AdministerHost)
+	lacksScope := slices.ContainsFunc(allScopes, func(scope Scope) bool { return !person.scopes.allow(scope) })
+	if err != nil || owner.Role != Owner || lacksScope || person.confinedTo != "" || person.kind == kindSignIn {
 		return Person{}, problem.Forbidden("only an OWNER of the host's first workspace may do this, with an API token that has every scope and is not confined to one workspace")
 	}
 	return owner, nil

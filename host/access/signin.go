@@ -114,8 +114,8 @@ func (d *Door) Redeem(ctx context.Context, address, code, password string) (Sign
 // ChangePassword replaces the caller's password and ends their other sign-ins.
 func (d *Door) ChangePassword(ctx context.Context, caller Caller, address, current, next string) error {
 	email, err := store.Reading(ctx, d.store, func(tx *store.Tx) (email string, err error) {
-		account, err := ownAccount(tx, caller)
-		tx.Query(`SELECT email FROM users WHERE id = $1`, account.UserID).First(&email)
+		person, err := ownAccount(tx, caller)
+		tx.Query(`SELECT email FROM users WHERE id = $1`, person.UserID).First(&email)
 		return email, err
 	})
 	if err != nil {
@@ -131,10 +131,10 @@ func (d *Door) ChangePassword(ctx context.Context, caller Caller, address, curre
 		return err
 	}
 	return d.store.Write(ctx, func(tx *store.Tx) error {
-		account, err := ownAccount(tx, caller)
+		person, err := ownAccount(tx, caller)
 		if err == nil {
-			setPassword(tx, account.UserID, hash, account.CredentialID)
-			account.record(tx, "account.password_changed", nil)
+			setPassword(tx, person.UserID, hash, person.CredentialID)
+			person.recordEverywhere(tx, "account.password_changed", nil)
 		}
 		return err
 	})
@@ -142,14 +142,14 @@ func (d *Door) ChangePassword(ctx context.Context, caller Caller, address, curre
 
 // SignOut ends the caller's sign-in.
 func SignOut(tx *store.Tx, caller Caller) error {
-	account, err := Identify(tx, caller)
+	person, err := Identify(tx, caller)
 	if err != nil {
 		return err
 	}
-	if account.kind != kindSignIn {
+	if person.kind != kindSignIn {
 		return problem.BadRequest("an API token is not a sign-in; end it with `crafthost tokens revoke`")
 	}
-	revokeCredentials(tx, `id = $1`, account.CredentialID)
+	revokeCredentials(tx, `id = $1`, person.CredentialID)
 	return nil
 }
 
@@ -179,10 +179,10 @@ type Profile struct {
 
 // ProfileOf says who the caller is.
 func ProfileOf(tx *store.Tx, caller Caller) (Profile, error) {
-	account, err := Identify(tx, caller)
-	_, notAdmin := account.enter("", AdministerHost)
-	profile := Profile{ID: account.UserID, Scopes: account.scopes, AdministersHost: notAdmin == nil}
-	tx.Query(`SELECT email, name FROM users WHERE id = $1`, account.UserID).First(&profile.Email, &profile.Name)
+	person, err := Identify(tx, caller)
+	_, notAdmin := person.enter("", AdministerHost)
+	profile := Profile{ID: person.UserID, Scopes: person.scopes, AdministersHost: notAdmin == nil}
+	tx.Query(`SELECT email, name FROM users WHERE id = $1`, person.UserID).First(&profile.Email, &profile.Name)
 	return profile, err
 }
 
@@ -194,12 +194,12 @@ func setPassword(tx *store.Tx, userID, hash, keptCredentialID string) {
 func startSignIn(tx *store.Tx, userID, action string) (SignIn, error) {
 	signIn := SignIn{Secret: NewSecret(kindSignIn), ExpiresAt: tx.Now().Add(signInLifetime)}
 	credential{kind: kindSignIn, userID: userID, scopes: allScopes, expiresAt: signIn.ExpiresAt}.insert(tx, signIn.Secret)
-	account, err := Identify(tx, NewCaller(signIn.Secret, ""))
-	account.record(tx, action, nil)
+	person, err := Identify(tx, NewCaller(signIn.Secret, ""))
+	person.recordEverywhere(tx, action, nil)
 	return signIn, err
 }
 
 // Screen refuses a credential that is not live.
-func (d *Door) Screen(ctx context.Context, caller Caller) (Account, error) {
-	return store.Reading(ctx, d.store, func(tx *store.Tx) (Account, error) { return Identify(tx, caller) })
+func (d *Door) Screen(ctx context.Context, caller Caller) (Person, error) {
+	return store.Reading(ctx, d.store, func(tx *store.Tx) (Person, error) { return Identify(tx, caller) })
 }

@@ -23,8 +23,8 @@ const taskRights = Reach | Observe | ReadPrivate | Edit
 func NewAgentCaller(secret string) Caller { return Caller{secretHash: HashSecret(secret), agent: true} }
 
 // bindTask keeps people's and agents' credentials each to their own door.
-func (a *Account) bindTask(tx *store.Tx, caller Caller) error {
-	switch isTask := a.kind == kindTask; {
+func (p *Person) bindTask(tx *store.Tx, caller Caller) error {
+	switch isTask := p.kind == kindTask; {
 	case isTask && !caller.agent:
 		return problem.Forbidden("a task's credential works only with the MCP tools")
 	case !isTask && caller.agent:
@@ -32,15 +32,15 @@ func (a *Account) bindTask(tx *store.Tx, caller Caller) error {
 	case !isTask:
 		return nil
 	}
-	a.Task = &Task{}
-	if !tx.Query(`SELECT id, page_id, agent_id, mandate, base_version FROM tasks WHERE credential_id = $1`, a.CredentialID).
-		First(&a.Task.ID, &a.Task.PageID, &a.Task.AgentID, store.JSON{Of: &a.Task.Mandate}, &a.Task.Base) {
+	p.Task = &Task{}
+	if !tx.Query(`SELECT id, page_id, agent_id, mandate, base_version FROM tasks WHERE credential_id = $1`, p.CredentialID).
+		First(&p.Task.ID, &p.Task.PageID, &p.Task.AgentID, store.JSON{Of: &p.Task.Mandate}, &p.Task.Base) {
 		return errUnauthenticated
 	}
 	// What only an admin's role allows is never lent.
-	for i, m := range a.memberships {
+	for i, m := range p.memberships {
 		if m.role.atLeast(Admin) {
-			a.memberships[i].role = Member
+			p.memberships[i].role = Member
 		}
 	}
 	return nil
@@ -57,11 +57,11 @@ func (s Decision) lend(right Right) (Decision, error) {
 }
 
 // TaskID is empty for a person.
-func (a Account) TaskID() string {
-	if a.Task == nil {
+func (p Person) TaskID() string {
+	if p.Task == nil {
 		return ""
 	}
-	return a.Task.ID
+	return p.Task.ID
 }
 
 // AgentsEnabled reports whether the workspace's admins allow tasks.

@@ -18,12 +18,12 @@ type Workspace struct {
 
 // ListWorkspaces returns those that the caller's credential reaches, oldest first.
 func ListWorkspaces(tx *store.Tx, caller Caller) ([]Workspace, error) {
-	account, err := Identify(tx, caller)
+	person, err := Identify(tx, caller)
 	if err != nil {
 		return nil, err
 	}
 	return store.All(tx.Query(`SELECT w.id, w.slug, w.name, m.role, m.suspended, w.agents_enabled FROM members m JOIN workspaces w ON w.id = m.workspace_id
-		WHERE m.user_id = $1 AND $2 IN ('', w.id) ORDER BY w.home DESC, w.created_at, w.slug`, account.UserID, account.confinedTo),
+		WHERE m.user_id = $1 AND $2 IN ('', w.id) ORDER BY w.home DESC, w.created_at, w.slug`, person.UserID, person.confinedTo),
 		func(w *Workspace) []any {
 			return []any{&w.ID, &w.Slug, &w.Name, &w.Role, &w.Suspended, &w.AgentsEnabled}
 		}), nil

@@ -46,5 +46,5 @@ var (
 func (c *call) viewPublic(token string, password *string) (panel.PublicPage, error) {
 	c.writer.Header().Set("X-Robots-Tag", "noindex, nofollow")
 	c.writer.Header().Set("Referrer-Policy", "no-referrer")
-	return c.Panels.View(c, panel.Visit{Token: token, Address: c.address(), Password: password})
+	return c.Panels.View(c, panel.PublicRequest{Token: token, Address: c.address(), Password: password})
 }

@@ -28,7 +28,7 @@ func (s *Service) Push(ctx context.Context, caller access.Caller, at Address, pu
 		}
 		return admitted{row: panel, actorID: decision.UserID, via: "push:" + panel.key}, decision.MayProduce(tx, panel.ID, !panel.Producer.Registered())
 	}, push)
-	return receipt, s.reportTrespass(ctx, err, at.Panel, func(tx *store.Tx) (audit.Source, bool) { return access.Trespass(tx, caller, at.Page) })
+	return receipt, s.reportRefusal(ctx, err, at.Panel, func(tx *store.Tx) (audit.Source, bool) { return access.Refused(tx, caller, at.Page) })
 }
 
 var errDeadToken = problem.NotFound("this token is wrong, revoked or expired")
@@ -49,14 +49,14 @@ func (s *Service) PushForRun(ctx context.Context, token, name string, push Push)
 		}
 		return admitted{row: panel, actorID: run.RoutineID, runID: run.ID}, err
 	}, push)
-	return receipt, s.reportTrespass(ctx, err, name, func(tx *store.Tx) (audit.Source, bool) {
+	return receipt, s.reportRefusal(ctx, err, name, func(tx *store.Tx) (audit.Source, bool) {
 		run, live := s.routines.Redeem(tx, token)
 		return audit.Source{WorkspaceID: run.WorkspaceID, PageID: run.PageID, ActorID: run.RoutineID}, live
 	})
 }
 
-// reportTrespass journals a push that was refused for want of authority, and tells the page's owner. It returns the refusal.
-func (s *Service) reportTrespass(ctx context.Context, refusal error, panel string, identify func(*store.Tx) (audit.Source, bool)) error {
+// reportRefusal journals a push that was refused for want of authority, and tells the page's owner. It returns the refusal.
+func (s *Service) reportRefusal(ctx context.Context, refusal error, panel string, identify func(*store.Tx) (audit.Source, bool)) error {
 	if p := problem.Of(refusal); p == nil || p.Status != http.StatusForbidden && !errors.Is(refusal, access.ErrNoPage) {
 		return refusal
 	}

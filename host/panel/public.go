@@ -43,8 +43,8 @@ type PublicPanel struct {
 	Provenance *Provenance     `json:"provenance,omitempty"`
 }
 
-// Visit is an outsider's request.
-type Visit struct {
+// PublicRequest is an outsider's request.
+type PublicRequest struct {
 	Token, Address string
 	// Password is nil when none was offered.
 	Password *string
@@ -62,7 +62,7 @@ type opening struct {
 	publisher access.Decision
 }
 
-func (v Visit) open(tx *store.Tx) (opening, error) {
+func (v PublicRequest) open(tx *store.Tx) (opening, error) {
 	if err := hold.Require(tx); err != nil {
 		return opening{}, err
 	}
@@ -75,7 +75,7 @@ func (v Visit) open(tx *store.Tx) (opening, error) {
 }
 
 // View opens a public link.
-func (s *Service) View(ctx context.Context, v Visit) (PublicPage, error) {
+func (s *Service) View(ctx context.Context, v PublicRequest) (PublicPage, error) {
 	o, err := store.Reading(ctx, s.store, v.open)
 	switch {
 	case v.Password != nil && (o.HasPassword || errors.Is(err, errDeadLink)):
@@ -99,7 +99,7 @@ func (s *Service) View(ctx context.Context, v Visit) (PublicPage, error) {
 }
 
 // count spends one view, and journals the first of each day.
-func (v Visit) count(tx *store.Tx) error {
+func (v PublicRequest) count(tx *store.Tx) error {
 	o, err := v.open(tx)
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ type Recheck struct {
 
 // Personal streams the hints that the caller's own access may have changed, until ctx or their credential ends.
 func (s *Streams) Personal(ctx context.Context, caller access.Caller, send Send) error {
-	identify := func(tx *store.Tx) (access.Account, error) { return access.Identify(tx, caller) }
+	identify := func(tx *store.Tx) (access.Person, error) { return access.Identify(tx, caller) }
 	account, err := store.Reading(ctx, s.Store, identify)
 	if err != nil {
 		return err
