@@ -6,5 +6,5 @@ import "embed"
 
 // Shared holds the files that the host's page uses too.
 //
-//go:embed channel.js dom.js theme.css
+//go:embed carry.js channel.js dom.js theme.css
 var Shared embed.FS

@@ -2,6 +2,7 @@
 import { openChannel } from "./channel.js";
 import type { Handlers, HostCalls, LiveEditorCalls, Remote, WholeEditorCalls } from "./protocol.ts";
 
+export { carry, meets } from "./carry.js";
 export { BridgeError } from "./channel.js";
 export type * from "./protocol.ts";
 

@@ -3,7 +3,19 @@
 /** A sheet and a rectangle, or a paragraph's id. No box means the whole scope, and the scope "" the whole document. */
 export interface Region {
   scope: string;
-  box?: [top: number, left: number, bottom: number, right: number];
+  box?: Box;
+}
+
+export type Box = [top: number, left: number, bottom: number, right: number];
+
+/** Where some content went: to another box or scope, into a new order of rows, or with neither, nowhere. */
+export interface Move {
+  from: Region;
+  to?: Region;
+  /** For each row of `from`, the row whose content it now holds. Both count from 0 at its top. */
+  order?: number[];
+  /** The engine's own word for the move. */
+  kind?: string;
 }
 
 /** One of the commands or queries that the package's manifest declares. */
@@ -16,41 +28,100 @@ export interface Operation {
 export interface Edit {
   commands: Operation[];
   baseVersion: number;
+  /** Has the engine rewrite the commands for what others have done since. The editor's earlier edits count as seen. */
+  rebase?: boolean;
 }
 
-/** What became durable. When `whole` is set, anything may have changed. */
-export interface Commit {
+/** The edit that made one version. Its regions name content where it lies in that version. */
+export interface Revision {
   version: number;
+  actorId: string;
+  /** It is the oldest `edit` of this editor that has not been answered yet. */
+  own: boolean;
+  /** What the engine ran, after any rebase. */
+  commands: Operation[];
+  moves: Move[];
   written: Region[];
   changed: Region[];
+}
+
+/** What became durable: one version, or several. Its regions name content where it lies in `version`. */
+export interface Commit {
+  version: number;
+  /** The versions since the commit before, oldest first. */
+  revisions: Revision[];
+  /** The moves of all of them, in order. */
+  moves: Move[];
+  written: Region[];
+  changed: Region[];
+  /** Anything may have changed, and the lists are empty. */
   whole: boolean;
 }
 
 /** A part that someone else changed, with the answer of the engine's `value` query. */
 export interface Conflict {
+  /** Where the part is now. When it is `gone`, this is the whole document, with no address and no value. */
   region: Region;
   address: string;
   value: unknown;
+  /** After a rebase: the command that clashes, counted from 0, and what happened, in the engine's words. */
+  command?: number;
+  message?: string;
+  gone?: boolean;
 }
 
 /** A refused edit in the editor's own words. */
 export interface Explanation {
   rows: { address: string; mine: string; theirs?: string }[];
-  /** What is left of the edit when the other writer's values stand. */
+  /** What is left of the edit when the other writer's values stand. An edit that asked for a rebase gets one again. */
   rest: Operation[];
+  /**
+   * The whole edit, as it would be made on the version of the last commit.
+   * Without this, a rebased edit cannot be kept once others have moved content.
+   */
+  again?: Operation[];
+}
+
+/** Who uses the editor, as the engine is told. */
+export interface Actor {
+  id: string;
+  kind: "human" | "service" | "agent";
+  rights: ("view" | "export" | "write" | "approve" | "run" | "manage")[];
 }
 
 export interface Opening {
   version: number;
   title: string;
+  actor: Actor;
   userName: string;
   writable: boolean;
 }
 
-/** What every editor answers. */
+/** What someone has selected: an address that the engine's `regions` query knows, and the version that it is of. */
+export interface Selection {
+  address: string;
+  version: number;
+}
+
+/** Another tab that has the document open. */
+export interface Peer {
+  /** Lasts as long as that tab's editor. One person can have several. */
+  id: string;
+  actorId: string;
+  name: string;
+  /** A CSS colour, on which white text can be read. */
+  color: string;
+  selection?: Selection;
+}
+
+/** What every editor answers. One that leaves out an optional call answers `unknown_call`, and the host goes on. */
 export interface EditorCalls {
   /** Turns editing on or off. Once it has answered `false`, the document does not change. */
   setWritable(writable: boolean): void;
+  /** Selects an address and brings it into view. It fails if the address names nothing. */
+  select?(address: string): void;
+  /** Lists everyone else who is here, whenever that or a selection changes. */
+  presence?(peers: Peer[]): void;
 }
 
 /** An editor that holds the whole document, under the exclusive lease. */
@@ -76,9 +147,11 @@ export interface HostCalls {
   /** Whole editors: the person changed the document. Revisions count up from 1, for as long as the frame lives. */
   changed(revision: number): void;
   /** Live editors: resolves once the edit is durable. Edits are sent in order. After a `conflict` error, the host asks the person what to do. */
-  edit(edit: Edit): Commit;
+  edit(edit: Edit): Commit & { result?: unknown };
   /** Live editors: what the person has typed and not yet entered, or null. The host keeps it in the local draft. */
   pending(edit: Edit | null): void;
+  /** Reports the person's selection whenever it changes, or null. An address has at most 2,048 bytes. */
+  selected(selection: Selection | null): void;
   /** Asks the engine about the latest durable version, or an earlier one. */
   query(question: { query: Operation; version?: number }): { version: number; result: unknown };
   /** Saves now, as Ctrl+S asks. */
@@ -94,14 +167,14 @@ export interface HostCalls {
 
 /** The caller's side of some calls. */
 export type Remote<Calls> = {
-  [Name in keyof Calls]: Calls[Name] extends (...input: infer Input) => infer Result
+  [Name in keyof Calls]-?: NonNullable<Calls[Name]> extends (...input: infer Input) => infer Result
     ? (...input: Input) => Promise<Result>
     : never;
 };
 
 /** The answering side of some calls. */
 export type Handlers<Calls> = {
-  [Name in keyof Calls]: Calls[Name] extends (...input: infer Input) => infer Result
+  [Name in keyof Calls]: NonNullable<Calls[Name]> extends (...input: infer Input) => infer Result
     ? (...input: Input) => Result | Promise<Result>
     : never;
 };

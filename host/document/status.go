@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/application"
@@ -30,6 +31,7 @@ type Status struct {
 	CanShare        bool              `json:"canShare"`
 	CanManage       bool              `json:"canManage"`
 	CanStartTask    bool              `json:"canStartTask"`
+	Actor           abi.Actor         `json:"actor" jsonschema:"the caller, as an engine is told"`
 }
 
 // Status describes a document to someone who may read its latest content.
@@ -50,6 +52,7 @@ func (s *Service) Status(ctx context.Context, ref lease.Ref) (Status, error) {
 			Quota: quota.Of(tx, at.PageID), CanEdit: at.Can(access.Edit), CanShare: at.Can(access.Share), CanManage: at.Can(access.Manage),
 			Revoked: at.Content.Revoked, CanStartTask: at.Can(access.Edit) && at.AgentsEnabled(tx),
 			SharesConcealed: at.Content.SharesConcealed, Upgradable: len(findPending(tx, `d.page_id = $2`, at.PageID)) > 0,
+			Actor: at.Actor(),
 		}, nil
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-/** @import { Handlers, HostCalls } from "../../../../abi/bridge/protocol.ts" */
+/** @import { Handlers, HostCalls, Selection } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
 import { BridgeError } from "/assets/bridge/channel.js";
 import { ApiError, api, refused } from "../api.js";
@@ -23,6 +23,8 @@ export class Editing {
   /** @type {any} */
   #lease;
   #head = 0;
+  /** @type {Selection | null} */
+  selection = null;
 
   /** @param {Link} link */
   constructor(link) {
@@ -124,6 +126,9 @@ export class Editing {
       changed: (revision) => saver(WholeSaver).changed(Number(revision)),
       edit: (edit) => saver(LiveSaver).edit(edit),
       pending: (edit) => saver(LiveSaver).pending(edit),
+      selected: (selection) => {
+        this.selection = selection && { address: String(selection.address), version: Number(selection.version) };
+      },
       save: async () => void (await this.saver?.flush()),
       query: async ({ query, version }) => {
         const answer = await this.#relay("POST query", { query, version: version === undefined ? undefined : String(version) });

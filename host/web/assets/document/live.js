@@ -1,5 +1,6 @@
-/** @import { Commit, Edit, Explanation, LiveEditorCalls, Remote } from "../../../../abi/bridge/protocol.ts" */
+/** @import { Commit, Edit, Explanation, LiveEditorCalls, Remote, Revision } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
+import { carry } from "/assets/bridge/carry.js";
 import { BridgeError } from "/assets/bridge/channel.js";
 import { h } from "/assets/bridge/dom.js";
 import { refused, sentence } from "../api.js";
@@ -10,7 +11,7 @@ import { Saver } from "./saver.js";
 
 /**
  * An edit on its way. Once it has a `sessionId` it may have been sent, and is only ever sent again unchanged.
- * @typedef {Edit & { attemptId: string, sessionId?: string, caller?: PromiseWithResolvers<Commit> }} Queued
+ * @typedef {Edit & { attemptId: string, sessionId?: string, caller?: PromiseWithResolvers<any> }} Queued
  */
 
 const MOST_ROWS = 5;
@@ -39,9 +40,9 @@ export class LiveSaver extends Saver {
   }
 
   async start() {
-    const { status, title, user } = this.link;
+    const { status } = this.link;
     this.#shown = Number(status.version);
-    await this.editor.open({ version: this.#shown, title, userName: user.name, writable: status.canEdit });
+    await this.editor.open({ ...this.opening, version: this.#shown, writable: status.canEdit });
     await this.wake();
     if (status.canEdit) await this.#offerDrafts();
   }
@@ -85,10 +86,10 @@ export class LiveSaver extends Saver {
   }
 
   /** @param {Edit} edit @param {PromiseWithResolvers<Commit>} [caller] */
-  #enqueue({ commands, baseVersion }, caller) {
+  #enqueue({ commands, baseVersion, rebase }, caller) {
     if (!Array.isArray(commands) || !Number.isSafeInteger(baseVersion) || baseVersion < 1)
       throw new BridgeError("invalid_request", "An edit needs commands and a base version.");
-    this.#queue.push({ commands, baseVersion, attemptId: crypto.randomUUID(), caller });
+    this.#queue.push({ commands, baseVersion, rebase: rebase === true, attemptId: crypto.randomUUID(), caller });
     this.keepWork();
     this.wake();
   }
@@ -124,7 +125,7 @@ export class LiveSaver extends Saver {
   }
 
   async step() {
-    if (this.#head > this.#shown) await this.#catchUp();
+    await this.#catchUp();
     const [next] = this.#queue;
     if (!next) return;
     await this.#send(next);
@@ -142,11 +143,9 @@ export class LiveSaver extends Saver {
       await this.keepWork();
     }
     const { commands, baseVersion, attemptId, sessionId } = edit;
+    const body = { commands, baseVersion: String(baseVersion), rebase: edit.rebase || undefined, attemptId, sessionId };
     try {
-      await this.#confirm(
-        edit,
-        await this.ask("POST craft/edits", { body: { commands, baseVersion: String(baseVersion), attemptId, sessionId } }),
-      );
+      await this.#confirm(edit, await this.ask("POST craft/edits", { body }));
     } catch (error) {
       if (refused(error, "editor_session_expired", "not_found") && this.#sessionId)
         [this.#sessionId, edit.sessionId] = ["", undefined];
@@ -156,15 +155,18 @@ export class LiveSaver extends Saver {
   }
 
   /** @param {Queued} edit @param {any} receipt */
-  async #confirm(edit, { version: text, unchanged, written = [], changed = [] }) {
-    const commit = { version: Number(text), written, changed, whole: false };
+  async #confirm(edit, receipt) {
+    const version = Number(receipt.version);
     // Only what the editor itself asked for is known to it.
-    if (!unchanged && edit.caller) this.#own.add(commit.version);
-    this.#head = Math.max(this.#head, commit.version);
-    if (commit.version === this.#shown + 1 && !unchanged) await this.#tell(commit);
-    else if (commit.version > this.#shown) await this.#catchUp();
+    const own = Boolean(edit.caller);
+    const entry = { ...receipt, actorId: this.link.status.actor.id, commands: receipt.rebased ?? edit.commands };
+    const commit = commitOf(version, receipt.unchanged ? [] : [revisionOf(entry, own)]);
+    if (own && !receipt.unchanged) this.#own.add(version);
+    this.#head = Math.max(this.#head, version);
+    if (version === this.#shown + 1 && !receipt.unchanged) await this.#tell(commit);
+    else if (version > this.#shown) await this.#catchUp();
     this.#queue.shift();
-    edit.caller?.resolve(commit);
+    edit.caller?.resolve({ ...commit, result: receipt.result });
     this.link.onSaved();
   }
 
@@ -174,16 +176,29 @@ export class LiveSaver extends Saver {
     await this.editor.committed(commit).catch(() => {});
   }
 
+  /** Tells the editor of each stretch of the feed, up to the head as it is known now. */
   async #catchUp() {
-    const feed = await this.ask("GET craft/commits", { query: { since: this.#shown, limit: 200 } }).catch((error) =>
-      refused(error, 410) ? { head: error.body.head_rev, commits: [] } : Promise.reject(error),
-    );
-    /** @type {any[]} */
-    const commits = feed.commits;
-    const whole = commits.at(-1)?.version !== feed.head || commits.some((commit) => !commit.commands);
-    if (whole && (await this.ask("GET craft/status")).enginePin !== this.link.status.enginePin) return this.link.reopen();
-    const regions = (/** @type {"written" | "changed"} */ list) => commits.flatMap((commit) => commit[list] ?? []);
-    await this.#tell({ version: Number(feed.head), written: regions("written"), changed: regions("changed"), whole });
+    const head = this.#head;
+    while (this.#shown < head) {
+      const feed = await this.ask("GET craft/commits", { query: { since: this.#shown, limit: 200 } }).catch((error) =>
+        refused(error, 410) ? { head: error.body.head_rev, commits: [] } : Promise.reject(error),
+      );
+      /** @type {any[]} */
+      const entries = feed.commits;
+      if (entries.length === 0 || entries.some((entry) => !entry.commands)) return this.#tellWhole(Number(feed.head));
+      // An edit whose reply was lost shows here first.
+      const [sent] = this.#queue;
+      const isOwn = (/** @type {any} */ entry) => sent?.caller !== undefined && entry.attemptId === sent.attemptId;
+      const revisions = entries.map((entry) => revisionOf(entry, isOwn(entry)));
+      await this.#tell(commitOf(Number(entries.at(-1).version), revisions));
+    }
+  }
+
+  /** @param {number} version */
+  async #tellWhole(version) {
+    const { enginePin } = await this.ask("GET craft/status");
+    if (enginePin !== this.link.status.enginePin) return this.link.reopen();
+    await this.#tell({ ...commitOf(version, []), whole: true });
   }
 
   /** @param {Queued} edit @param {import("../api.js").ApiError} error */
@@ -255,6 +270,23 @@ export class LiveSaver extends Saver {
     }
     return rest;
   }
+}
+
+/** @param {any} entry A commit of the feed, or a receipt. @param {boolean} own @returns {Revision} */
+function revisionOf({ version, actorId, agentId, commands, moves = [], written = [], changed = [] }, own) {
+  return { version: Number(version), actorId: agentId ?? actorId, own, commands, moves, written, changed };
+}
+
+/** @param {number} version @param {Revision[]} revisions @returns {Commit} */
+function commitOf(version, revisions) {
+  /** @type {Commit} */
+  const commit = { version, revisions, moves: [], written: [], changed: [], whole: false };
+  for (const { moves, written, changed } of revisions) {
+    commit.moves = commit.moves.concat(moves);
+    commit.written = carry(commit.written, moves).concat(written);
+    commit.changed = carry(commit.changed, moves).concat(changed);
+  }
+  return commit;
 }
 
 /** @param {import("../api.js").ApiError} error @param {Explanation["rows"]} rows */

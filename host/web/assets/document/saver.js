@@ -43,6 +43,12 @@ export class Saver {
     this.link = link;
   }
 
+  /** What an editor is told of the document and the person. */
+  get opening() {
+    const { title, status, user } = this.link;
+    return { title, actor: status.actor, userName: user.name };
+  }
+
   /** Does whatever is due. @returns {Promise<void>} */
   async step() {}
 

@@ -167,7 +167,7 @@ export class WholeSaver extends Saver {
       enginePin: head.enginePin,
     };
     const [version, native] = [Number(head.version), new TextDecoder().decode(fromBase64(head.bytes))];
-    await this.editor.open({ version, native, title: this.link.title, userName: this.link.user.name, writable: this.#writing });
+    await this.editor.open({ ...this.opening, version, native, writable: this.#writing });
     [this.#base, this.#head, this.#savedRevision, this.#captured] = [
       version,
       Math.max(this.#head, version),
