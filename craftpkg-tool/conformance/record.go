@@ -117,9 +117,11 @@ func (r *recorder) send(kind string, fields any, earlier []json.RawMessage) *abi
 	result := r.doc.play(step)
 	if result.refusal == nil && r.doc.fault == nil {
 		r.acceptedKinds[kind], r.accepted = true, append(r.accepted, command)
-		r.known.accept(kind, fields, slices.Concat(result.applied.Written, result.applied.Changed))
+		r.known.accept(kind, fields, reportedBy(result.applied))
 		r.known.read(result.native)
-		r.changes += min(1, len(result.applied.Written))
+		if !result.applied.Empty() {
+			r.changes++
+		}
 		step.Queries = r.query()
 	}
 	r.script = append(r.script, step)
@@ -149,4 +151,15 @@ func (r *recorder) coverage() Coverage {
 		}
 	}
 	return r.counts
+}
+
+// reportedBy lists the regions in which a batch left something new.
+func reportedBy(applied abi.Applied) []abi.Region {
+	regions := slices.Concat(applied.Written, applied.Changed)
+	for _, move := range applied.Moves {
+		if move.To != nil {
+			regions = append(regions, *move.To)
+		}
+	}
+	return regions
 }

@@ -25,16 +25,27 @@ func checkRegions(t *trial) error {
 		if _, err := t.Apply(step.Moment, encode(step.Commands)); t.refused(err) != nil {
 			return nil
 		}
-		if t.cases++; len(after.applied.Written) == 0 {
+		t.cases++
+		if after.applied.Empty() {
 			if err := same("the snapshot", after.native, before.native); err != nil {
 				return prefix("apply reports that it wrote nothing", err)
 			}
 		}
-		was, reported := held, slices.Concat(after.applied.Written, after.applied.Changed)
+		moved := abi.Touched(after.applied.Moves)
+		reported := slices.Concat(after.applied.Written, after.applied.Changed, moved)
+		earlier := held
 		held = t.values(watched)
 		for i, region := range watched {
-			if !bytes.Equal(held[i], was[i]) && !meets(reported, region) && !meets(reported, t.partsOf(region, before.native, after.native)...) {
-				return prefix(fmt.Sprintf("the last batch reports only %.300s", encode(reported)), same("and the value of "+string(encode(region)), held[i], was[i]))
+			is, was := held[i], earlier[i]
+			if len(moved) > 0 {
+				is, was = encode(marksIn(is, moved)), encode(marksIn(was, moved))
+			}
+			if bytes.Equal(is, was) || meets(reported, region) {
+				continue
+			}
+			if !meets(reported, t.partsOf(region, before.native, after.native)...) {
+				difference := same("and the value of "+string(encode(region)), is, was)
+				return prefix(fmt.Sprintf("the last batch reports only %.300s", encode(reported)), difference)
 			}
 		}
 		return nil
@@ -42,9 +53,7 @@ func checkRegions(t *trial) error {
 }
 
 func meets(reported []abi.Region, regions ...abi.Region) bool {
-	return slices.ContainsFunc(regions, func(region abi.Region) bool {
-		return slices.ContainsFunc(reported, func(other abi.Region) bool { _, meet := region.Intersect(other); return meet })
-	})
+	return slices.ContainsFunc(regions, func(region abi.Region) bool { return slices.ContainsFunc(reported, region.Meets) })
 }
 
 // partsOf returns what a region's address named before a batch, such as a table's cells. A host tracks a read by these.
