@@ -13,8 +13,9 @@ import (
 
 // Builder collects the parts of a package. The same calls give the same bytes. The zero value is ready.
 type Builder struct {
-	parts []builtPart
-	idle  *flate.Writer
+	parts    []builtPart
+	reserved map[string]bool
+	idle     *flate.Writer
 }
 
 type builtPart struct {
@@ -24,6 +25,17 @@ type builtPart struct {
 }
 
 const relationshipsType = "application/vnd.openxmlformats-package.relationships+xml"
+
+// Reserve takes a name for a part that is yet to be added, and reports whether it was free.
+func (b *Builder) Reserve(name string) bool {
+	if b.reserved == nil {
+		b.reserved = map[string]bool{}
+	}
+	key := partKey(name)
+	free := !b.reserved[key]
+	b.reserved[key] = true
+	return free
+}
 
 // Add adds a part, whose content must not change before Bytes.
 func (b *Builder) Add(name, contentType string, content []byte) {

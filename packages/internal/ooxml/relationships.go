@@ -2,6 +2,7 @@ package ooxml
 
 import (
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
@@ -18,6 +19,63 @@ type Relationship struct {
 
 // Kind is the last word of the type, such as "styles", which strict and transitional files share.
 func (r Relationship) Kind() string { return r.Type[strings.LastIndexByte(r.Type, '/')+1:] }
+
+// Relationships are those of one part. The zero value has none.
+type Relationships struct {
+	List []Relationship
+	byID map[string]int
+	next int
+}
+
+// ByID returns a relationship, or the zero one.
+func (r *Relationships) ByID(id string) Relationship {
+	if index, found := r.byID[id]; found {
+		return r.List[index]
+	}
+	return Relationship{}
+}
+
+// Target returns the part that the first relationship of a kind leads to, or "".
+func (r *Relationships) Target(kind string) string {
+	for _, relationship := range r.List {
+		if relationship.Kind() == kind && !relationship.External {
+			return relationship.Target
+		}
+	}
+	return ""
+}
+
+// Add adds a relationship to a part and returns its id. A kind that is no URI is one of the standard's.
+func (r *Relationships) Add(kind, part string) string { return r.add(kind, part, false) }
+
+// AddExternal is like Add, for an address outside the file.
+func (r *Relationships) AddExternal(kind, address string) string { return r.add(kind, address, true) }
+
+func (r *Relationships) add(kind, target string, external bool) string {
+	if !strings.Contains(kind, "/") {
+		kind = OfficeRelationships.URI(false) + "/" + kind
+	}
+	for {
+		r.next++
+		id := "rId" + strconv.Itoa(r.next)
+		if r.ByID(id).ID == "" {
+			r.Put(Relationship{ID: id, Type: kind, Target: target, External: external})
+			return id
+		}
+	}
+}
+
+// Put adds a relationship unless its id is taken.
+func (r *Relationships) Put(relationship Relationship) {
+	if _, taken := r.byID[relationship.ID]; taken {
+		return
+	}
+	if r.byID == nil {
+		r.byID = map[string]int{}
+	}
+	r.byID[relationship.ID] = len(r.List)
+	r.List = append(r.List, relationship)
+}
 
 // Relationships returns those of a part, or those of the package for "". A target
 // is spelled as in Parts, but it may be missing: real files have such links.

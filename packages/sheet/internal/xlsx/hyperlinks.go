@@ -12,7 +12,7 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
 )
 
-func (r *reader) readHyperlinks(sheet *book.Sheet, list *markup.Element, related *carry.Relationships) {
+func (r *reader) readHyperlinks(sheet *book.Sheet, list *markup.Element, related *ooxml.Relationships) {
 	for e := range list.All("hyperlink") {
 		area, ok := address.ParseArea(e.Get("ref"))
 		link := book.Hyperlink{
@@ -25,7 +25,7 @@ func (r *reader) readHyperlinks(sheet *book.Sheet, list *markup.Element, related
 		}
 		switch {
 		case !ok || link.URL == "" && location == "":
-			r.Drop(r.Where(sheet), "a hyperlink that has no valid cell or no target")
+			r.Drop(carry.Where(sheet), "a hyperlink that has no valid cell or no target")
 			continue
 		case link.URL == "":
 			link.Location = r.Formula(strings.TrimPrefix(location, "#"), address.Cell{}, sheet.Address(area))
@@ -36,7 +36,7 @@ func (r *reader) readHyperlinks(sheet *book.Sheet, list *markup.Element, related
 	}
 }
 
-func hyperlinksElement(owner *carry.Owner, related *carry.Relationships) *markup.Element {
+func hyperlinksElement(owner *carry.Owner, related *ooxml.Relationships) *markup.Element {
 	sheet, list := owner.Sheet, markup.New("hyperlinks")
 	for _, link := range sheet.Hyperlinks {
 		where, url, location := sheet.Address(link.Area), ooxml.URI(link.URL), owner.Spell(link.Location, address.Cell{})

@@ -16,7 +16,7 @@ func fitPrinting(owner *carry.Owner, sheet *markup.Element) {
 		text := markup.Decode(line.Text)
 		if short := markup.Shorten(text, book.MaxShortText); short != text {
 			line.Text = markup.Encode(wholeCodes(short))
-			owner.Drop(owner.Where(owner.Sheet),
+			owner.Drop(carry.Where(owner.Sheet),
 				"the end of a header or footer, which is longer than Excel's limit of 255 characters")
 		}
 	}
@@ -24,7 +24,7 @@ func fitPrinting(owner *carry.Owner, sheet *markup.Element) {
 		if len(list.List()) > maxPageBreaks {
 			list.Children = list.Children[:maxPageBreaks]
 			list.Counted().Set("manualBreakCount", list.Get("count"))
-			owner.Drop(owner.Where(owner.Sheet), "the page breaks past Excel's limit of 1,026")
+			owner.Drop(carry.Where(owner.Sheet), "the page breaks past Excel's limit of 1,026")
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
@@ -39,7 +40,7 @@ func itemAt[T any](list []T, index int) (item T) {
 	return item
 }
 
-func (r *reader) readMetadata(related *carry.Relationships) {
+func (r *reader) readMetadata(related *ooxml.Relationships) {
 	root := r.Tree(related.Target("sheetMetadata"))
 	peek := func(kind string) []*markup.Element {
 		part, _ := markup.ReadPart(r.Package, related.Target(kind)) // without it, a value is only carried
@@ -132,7 +133,7 @@ func (m *metadataWriter) describe(kind, list, extension string, blocks ...*marku
 	m.root.Declare(blocks[0].Prefix).Add(future.Counted(), records.Counted()).Order(metadataOrder)
 }
 
-func (w *writer) writeMetadata(related *carry.Relationships) {
+func (w *writer) writeMetadata(related *ooxml.Relationships) {
 	m := &w.metadata
 	if m.hasArrays {
 		m.describe(dynamicType, "cellMetadata", "{bdbb8cdc-fa1e-496e-a857-3c3f30c029c3}", markup.New("xda:dynamicArrayProperties", "fDynamic", "1", "fCollapsed", "0"))
@@ -146,7 +147,7 @@ func (w *writer) writeMetadata(related *carry.Relationships) {
 }
 
 // writeRichErrors adds the parts that define richErrors, and returns a block of metadata for each.
-func (w *writer) writeRichErrors(related *carry.Relationships) (blocks []*markup.Element) {
+func (w *writer) writeRichErrors(related *ooxml.Relationships) (blocks []*markup.Element) {
 	values := markup.New("rvData")
 	for i, code := range richErrors {
 		values.Add(markup.New("rv", "s", "0").Add(markup.New("v").WithText(strconv.Itoa(int(code)-1)), markup.New("v").WithText("0")))

@@ -45,7 +45,7 @@ type sheetPart struct {
 	sheet   *book.Sheet
 	name    string // empty if there is nothing to read
 	id      string
-	related carry.Relationships
+	related ooxml.Relationships
 	rules   *rules.Reader
 }
 
@@ -89,8 +89,8 @@ func (r *reader) read(main string) {
 	r.readMetadata(&related)
 	r.readNames(workbook.Cut("definedNames"), parts)
 	r.readSettings(workbook)
-	r.Follow(carry.Root, r.Related(""))
-	r.Follow(carry.Self, related)
+	r.Follow(carry.Root, r.Related("").List)
+	r.Follow(carry.Self, related.List)
 	// A cell's formula means what it does only once all tables are known.
 	for i := range parts {
 		r.readTables(&parts[i])
@@ -106,7 +106,7 @@ func (r *reader) read(main string) {
 	}
 }
 
-func (r *reader) addSheets(list *markup.Element, related *carry.Relationships) (parts []sheetPart) {
+func (r *reader) addSheets(list *markup.Element, related *ooxml.Relationships) (parts []sheetPart) {
 	if count := len(list.List()); count == 0 {
 		r.Fail(abi.Refuse(abi.Invalid, "the file is damaged: the workbook has no sheets"))
 	} else if count > book.MaxSheets {
@@ -124,7 +124,7 @@ func (r *reader) addSheets(list *markup.Element, related *carry.Relationships) (
 		switch kind := link.Kind(); {
 		case e.Get("r:id") == "" && sheet.Visibility != "", markup.OneOf(kind, "dialogsheet xlMacrosheet xlIntlMacrosheet") != "":
 			r.Discard(link.Target)
-			r.Drop(r.Where(sheet), "the content of a macro or dialog sheet, which is now an empty sheet")
+			r.Drop(carry.Where(sheet), "the content of a macro or dialog sheet, which is now an empty sheet")
 		case link.External || !r.Package.Has(link.Target) || !r.Claim(link.Target):
 			r.Fail(abi.Refuse(abi.Invalid, "the file is damaged: the content of the sheet %q is missing", sheet.Name))
 		default:

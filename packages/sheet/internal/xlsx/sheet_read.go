@@ -50,7 +50,8 @@ func (r *reader) readSheet(part *sheetPart) {
 		r.notes.Read(collector, sheet, &part.related, part.related.ByID(root.Cut("legacyDrawing").Get("r:id")).Target)
 	}
 	carryRest(collector, sheet, root)
-	collector.Follow(carry.Self, carry.Relationships{List: slices.DeleteFunc(part.related.List, func(link ooxml.Relationship) bool { return link.Kind() == "hyperlink" })})
+	isHyperlink := func(link ooxml.Relationship) bool { return link.Kind() == "hyperlink" }
+	collector.Follow(carry.Self, slices.DeleteFunc(slices.Clone(part.related.List), isHyperlink))
 }
 
 // carryRest carries the children of a sheet that the model did not take.
@@ -61,7 +62,7 @@ func carryRest(collector *carry.Collector, sheet *book.Sheet, root *markup.Eleme
 		case markup.OneOf(name, sheetOrder(sheet)) != "":
 			collector.Element(name, e)
 		default:
-			collector.Drop(collector.Where(sheet), fmt.Sprintf("an element <%.64s> that is no part of a sheet", name))
+			collector.Drop(carry.Where(sheet), fmt.Sprintf("an element <%.64s> that is no part of a sheet", name))
 		}
 	}
 }

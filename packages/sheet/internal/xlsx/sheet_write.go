@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
@@ -62,7 +63,7 @@ func (w *writer) writeSheet(sheet *book.Sheet, position int) string {
 	return name
 }
 
-func (w *writer) addWorksheetElements(owner *carry.Owner, root *markup.Element, related *carry.Relationships) {
+func (w *writer) addWorksheetElements(owner *carry.Owner, root *markup.Element, related *ooxml.Relationships) {
 	sheet := owner.Sheet
 	rows, columns := sheet.Cells.StyledExtent()
 	merges := markup.New("mergeCells")

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
@@ -24,7 +25,7 @@ type markedStyle struct {
 	marks stylesheet.Marks
 }
 
-func (r *reader) readStyles(related *carry.Relationships) {
+func (r *reader) readStyles(related *ooxml.Relationships) {
 	// A damaged theme is carried as it is, and colours then come from the usual one.
 	theme, err := markup.ReadPart(r.Package, related.Target("theme"))
 	if err != nil {
@@ -118,7 +119,7 @@ func (s *styleWriter) quoted(id grid.StyleID) int {
 	return written.quotedIndex
 }
 
-func (w *writer) writeStyles(related *carry.Relationships) {
+func (w *writer) writeStyles(related *ooxml.Relationships) {
 	if w.styles.simplified {
 		w.Drop("", "the looks of some cells, since Excel allows at most 65,490 different cell formats")
 	}

@@ -158,7 +158,7 @@ func (w *writer) isAmbiguous(text string) bool {
 	return isNumber || strings.IndexByte("=+-@'", text[0]) >= 0
 }
 
-func (w *writer) writeSharedStrings(related *carry.Relationships) {
+func (w *writer) writeSharedStrings(related *ooxml.Relationships) {
 	if w.texts.part != nil {
 		w.texts.part.End("sst")
 		w.Fail(w.texts.part.Close())

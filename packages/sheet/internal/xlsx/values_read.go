@@ -34,7 +34,7 @@ func (c *cellReader) value(stored *storedCell, marks *stylesheet.Marks) value.Va
 	if v, ok := c.typedValue(stored, text, marks); ok {
 		return v
 	}
-	c.Note(abi.NoteDiffers, c.where(), "a stored value is not of the type that its cell states, and is kept as text")
+	c.NoteAt(abi.NoteDiffers, c.where(), "a stored value is not of the type that its cell states, and is kept as text")
 	return c.text(storedText{plain: strings.Clone(text)}, marks)
 }
 
@@ -52,7 +52,7 @@ func (c *cellReader) typedValue(stored *storedCell, text string, marks *styleshe
 		vm := wholeNumber(stored.vm)
 		if rich := c.metadata.at(vm); rich.carried {
 			marks.Value = vm
-			c.Note(abi.NoteUnsupported, c.where(), "a picture or data type in a cell is kept for Excel, and reads as #VALUE! here")
+			c.NoteAt(abi.NoteUnsupported, c.where(), "a picture or data type in a cell is kept for Excel, and reads as #VALUE! here")
 		} else if rich.code != value.NoError {
 			return rich.code.Value(), true
 		}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
-	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
 )
 
@@ -86,7 +86,7 @@ func locksElement(name string, locks book.Attributes, names string) *markup.Elem
 	return e.OrNil()
 }
 
-func (w *writer) workbookElement(sheets *markup.Element, related *carry.Relationships) *markup.Element {
+func (w *writer) workbookElement(sheets *markup.Element, related *ooxml.Relationships) *markup.Element {
 	settings, usual := &w.Book.Settings, book.New().Settings
 	calculation := w.Workbook.Element("calcPr", related).Set("iterate", markup.Flag(settings.Iterate))
 	calculation.Set("calcId", cmp.Or(calculation.Get("calcId"), calculationEngine))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
@@ -34,7 +35,7 @@ func Write(b *book.Book, blobs guest.Blobs, recalculate bool) ([]byte, []abi.Not
 	w.Report = tidied.Report
 	if active := b.Sheets[w.active]; active.Visibility != "" {
 		active.Visibility = ""
-		w.Drop(w.Where(active), "that the sheet is hidden, since Excel needs one that is not")
+		w.Drop(carry.Where(active), "that the sheet is hidden, since Excel needs one that is not")
 	}
 	main := w.Name("xl/workbook.xml")
 	w.openStyles()
@@ -74,7 +75,7 @@ func activeSheet(b *book.Book) int {
 	return 0
 }
 
-func (w *writer) sheetList(parts []string, related *carry.Relationships) *markup.Element {
+func (w *writer) sheetList(parts []string, related *ooxml.Relationships) *markup.Element {
 	list, ids := markup.New("sheets"), rules.Numbers{}
 	for _, sheet := range w.Book.Sheets {
 		ids.Expect(sheetID(sheet))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/word/internal/bound"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
@@ -22,7 +23,6 @@ type exporter struct {
 	data     bound.Data
 	file     ooxml.Builder
 
-	taken    map[string]bool // part names, in lower case
 	pictures map[string]string
 	bySource map[string][]ooxml.Relationship
 	usedIDs  map[string]bool   // of all carried relationships
@@ -44,7 +44,7 @@ type writer struct {
 }
 
 // Export writes the document as a .docx file, strict if it came from one.
-func Export(d *model.Document, blobs guest.Blobs, report *model.Report) ([]byte, error) {
+func Export(d *model.Document, blobs guest.Blobs, report *conversion.Report) ([]byte, error) {
 	if err := blobs.Require(model.Blobs(d.Root)); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Export(d *model.Document, blobs guest.Blobs, report *model.Report) ([]byte,
 		return nil, err
 	}
 	ex := &exporter{
-		doc: d, blobs: blobs, library: props.NewLibrary(d), taken: map[string]bool{}, pictures: map[string]string{},
+		doc: d, blobs: blobs, library: props.NewLibrary(d), pictures: map[string]string{},
 		bySource: map[string][]ooxml.Relationship{}, usedIDs: map[string]bool{}, names: map[string]string{}, kinds: map[string]string{},
 	}
 	ex.deleted = deletedValues(d)
@@ -101,7 +101,7 @@ func estimate(root *model.Node) (size int) {
 }
 
 // sortPackage files the relationships that are still in use by their source, and returns the parts and the document's extras.
-func (ex *exporter) sortPackage(report *model.Report) (parts, extras []*model.Node) {
+func (ex *exporter) sortPackage(report *conversion.Report) (parts, extras []*model.Node) {
 	unused := map[*model.Node]bool{}
 	for _, node := range Unused(ex.doc) {
 		unused[node] = true
@@ -109,12 +109,13 @@ func (ex *exporter) sortPackage(report *model.Report) (parts, extras []*model.No
 	for _, node := range ex.doc.Package.Content {
 		switch attrs := node.Attrs; {
 		case KindOf(node) == "thumbnail":
-			report.Add(abi.NoteDropped, "The thumbnail was left out, because it shows the first page as it once was")
+			report.Note(abi.NoteDropped, "The thumbnail was left out, because it shows the first page as it once was")
 		case unused[node] || bound.IsRecord(node) || model.FieldValues.In(node) || model.AnnotatedPictures.In(node):
 		case node.Type == model.PartExtra:
 			extras = append(extras, node)
 		case node.Type == model.Part:
-			parts, ex.taken[strings.ToLower(attrs.Text(model.Name))] = append(parts, node), true
+			parts = append(parts, node)
+			ex.file.Reserve(attrs.Text(model.Name))
 		case node.Type == model.Relationship:
 			related := ooxml.Relationship{ID: attrs.Text(model.Name), Type: attrs.Text(model.URI), Target: attrs.Text(model.Target), External: attrs.Bool(model.External)}
 			ex.bySource[attrs.Text(model.Source)], ex.usedIDs[related.ID] = append(ex.bySource[attrs.Text(model.Source)], related), true
@@ -125,10 +126,9 @@ func (ex *exporter) sortPackage(report *model.Report) (parts, extras []*model.No
 }
 
 func (ex *exporter) freeName(stem, extension string) string {
-	for ex.taken[strings.ToLower(stem+extension)] {
+	for !ex.file.Reserve(stem + extension) {
 		stem += "_"
 	}
-	ex.taken[strings.ToLower(stem+extension)] = true
 	return stem + extension
 }
 

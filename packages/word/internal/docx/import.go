@@ -8,6 +8,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/props"
@@ -16,16 +17,12 @@ import (
 
 // importer holds what the parts of one file share.
 type importer struct {
-	file   *ooxml.Package
-	blobs  guest.Blobs
-	report *model.Report
-	doc    *model.Document
+	file *ooxml.Source
+	doc  *model.Document
 
 	namespaces map[string]string
 	codec      *props.Codec // for the namespaces so far, or nil
 
-	modeled   map[string]bool               // parts that the model stands for
-	hashes    map[string]string             // of the parts that have become blobs
 	carried   map[string]ooxml.Relationship // those that carried XML uses, by their id in the model
 	partTexts map[string]string             // of charts, diagrams and embedded documents
 	nodes     int
@@ -38,11 +35,11 @@ type importer struct {
 }
 
 // Import reads a .docx file, and adds its pictures and other parts to blobs.
-func Import(file []byte, blobs guest.Blobs, report *model.Report) (*model.Document, error) {
+func Import(file []byte, blobs guest.Blobs, report *conversion.Report) (*model.Document, error) {
 	return importNested(file, blobs, report, 0)
 }
 
-func importNested(file []byte, blobs guest.Blobs, report *model.Report, nesting int) (*model.Document, error) {
+func importNested(file []byte, blobs guest.Blobs, report *conversion.Report, nesting int) (*model.Document, error) {
 	opened, err := ooxml.Open(file)
 	if err != nil {
 		return nil, err
@@ -52,8 +49,8 @@ func importNested(file []byte, blobs guest.Blobs, report *model.Report, nesting 
 		return nil, err
 	}
 	im := &importer{
-		file: opened, blobs: blobs, report: report, doc: model.NewDocument(), nesting: nesting, partTexts: map[string]string{},
-		modeled: map[string]bool{}, hashes: map[string]string{}, carried: map[string]ooxml.Relationship{},
+		file: ooxml.NewSource(opened, blobs, report), doc: model.NewDocument(), nesting: nesting,
+		partTexts: map[string]string{}, carried: map[string]ooxml.Relationship{},
 		stories: map[storyKey]*model.Node{}, commentsByParagraph: map[string]*model.Node{},
 	}
 	document, err := im.read(main.Target, documentSource, (*reader).document)
@@ -95,11 +92,12 @@ func partReaders() []partReader {
 
 func (im *importer) readRelated(document *reader) error {
 	for _, part := range partReaders() {
-		for _, related := range document.relationships {
+		for _, related := range document.relationships.List {
 			if related.Kind() != part.kind || related.External || !im.file.Has(related.Target) {
 				continue
 			}
-			if document.used[related.ID] = true; im.modeled[related.Target] {
+			document.used[related.ID] = true
+			if im.file.Claimed(related.Target) {
 				continue
 			}
 			if _, err := im.read(related.Target, part.kind, part.read); err != nil {
@@ -107,11 +105,12 @@ func (im *importer) readRelated(document *reader) error {
 			}
 		}
 	}
-	for _, related := range document.relationships {
+	for _, related := range document.relationships.List {
 		if related.Kind() == "settings" && !related.External {
 			// The export's own settings need no carrying.
 			if content, err := im.file.Read(related.Target); err == nil && bytes.Equal(content, defaultSettings(im.doc.Strict)) {
-				document.used[related.ID], im.modeled[related.Target] = true, true
+				document.used[related.ID] = true
+				im.file.Claim(related.Target)
 			}
 		}
 	}
@@ -132,8 +131,7 @@ type reader struct {
 	source        string      // what the model calls the part, unless it is a header or footer
 	story         *model.Node // the header or footer
 	produced      []*model.Node
-	relationships []ooxml.Relationship
-	byID          map[string]ooxml.Relationship
+	relationships ooxml.Relationships
 	used          map[string]bool
 
 	rootBindings  int
@@ -163,16 +161,13 @@ func (im *importer) read(part, source string, content func(*reader)) (*reader, e
 		return nil, err
 	}
 	r := &reader{
-		importer: im, part: part, source: source, byID: map[string]ooxml.Relationship{}, used: map[string]bool{},
+		importer: im, part: part, source: source, relationships: im.file.Related(part), used: map[string]bool{},
 		knownRuns: map[string]model.Marks{}, knownBlocks: map[string]model.Attrs{},
 		preserveSpace: scanner.AttributeIn(ooxml.XML, "space") == "preserve",
 	}
 	r.s = props.Source{Scanner: scanner, Foreign: r.foreign}
-	if r.relationships, err = im.file.Relationships(part); err != nil {
+	if err := im.file.Err(); err != nil {
 		return nil, err
-	}
-	for _, related := range r.relationships {
-		r.byID[related.ID] = related
 	}
 	if source != "commentsExtended" {
 		r.adoptNamespaces()
@@ -181,7 +176,8 @@ func (im *importer) read(part, source string, content func(*reader)) (*reader, e
 		return nil, scanner.Err()
 	}
 	r.shareRelationships()
-	im.modeled[part], im.readers = true, append(im.readers, r)
+	im.file.Claim(part)
+	im.readers = append(im.readers, r)
 	return r, nil
 }
 

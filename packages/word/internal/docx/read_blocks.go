@@ -246,7 +246,8 @@ func (r *reader) section() *model.Node {
 		}
 		for _, slot := range sectionStories {
 			if slot.element == name && slot.kind == kind {
-				story := storyKey{model.Header, r.byID[r.s.AttributeIn(ooxml.OfficeRelationships, "id")].Target}
+				related := r.relationships.ByID(r.s.AttributeIn(ooxml.OfficeRelationships, "id"))
+				story := storyKey{model.Header, related.Target}
 				if slot.key >= model.DefaultFooter {
 					story.storyType = model.Footer
 				}

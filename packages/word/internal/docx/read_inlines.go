@@ -66,11 +66,11 @@ func invisible(xml string) *model.Node {
 func (r *reader) hyperlink(enclosing model.Marks) {
 	attrs := r.textAttributes([]string{"anchor", "tooltip", "id", "history"}, model.Anchor, model.Title)
 	if id, found := r.s.Lookup(ooxml.OfficeRelationships, "id"); found {
-		if !r.byID[id].External {
+		if !r.relationships.ByID(id).External {
 			r.wrappedInlines(enclosing)
 			return
 		}
-		attrs, r.used[id] = attrs.With(model.Href.Text(model.Scrub(r.byID[id].Target))), true
+		attrs, r.used[id] = attrs.With(model.Href.Text(model.Scrub(r.relationships.ByID(id).Target))), true
 	}
 	if enclosing.Has(model.LinkMark) {
 		r.wrappedInlines(enclosing)

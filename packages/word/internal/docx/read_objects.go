@@ -61,7 +61,7 @@ func (r *reader) object(interpret bool) *model.Node {
 		return r.node(model.Image, attrs)
 	}
 	if found.label != "" && picture == nil {
-		r.report.Add(abi.NoteUnsupported,
+		r.file.Note(abi.NoteUnsupported,
 			"An object ("+found.label+") shows only its text here, and cannot be edited; it is kept, and written back to .docx")
 	}
 	attrs := picture.With(model.XML.Text(edited(nil))).WithText(model.Label, found.label)
@@ -181,11 +181,11 @@ func PointsOf(points float64) float64 {
 
 // picture returns the blob and media type behind a relationship, or nil if the file does not hold it.
 func (r *reader) picture(id string) model.Attrs {
-	related, found := r.byID[id]
-	if !found || related.External || !r.file.Has(related.Target) {
+	related := r.relationships.ByID(id)
+	if related.External || !r.file.Has(related.Target) {
 		return nil
 	}
-	hash, err := r.blob(related.Target)
+	hash, err := r.file.Blob(related.Target)
 	if err != nil {
 		r.s.Abort(err)
 		return nil

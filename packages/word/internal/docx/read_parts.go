@@ -9,6 +9,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/word/internal/chunk"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
@@ -27,8 +28,8 @@ var chunkTypes = map[string]string{
 
 // partText returns the text of the chart, diagram or embedded document behind a relationship.
 func (r *reader) partText(id string) string {
-	related, found := r.byID[id]
-	if !found || related.External || !r.file.Has(related.Target) {
+	related := r.relationships.ByID(id)
+	if related.External || !r.file.Has(related.Target) {
 		return ""
 	}
 	text, known := r.partTexts[related.Target]
@@ -37,7 +38,7 @@ func (r *reader) partText(id string) string {
 	}
 	text, err := r.readPartText(related.Target)
 	if err != nil {
-		r.report.Add(abi.NoteUnsupported, "The text of an object cannot be shown, because "+
+		r.file.Note(abi.NoteUnsupported, "The text of an object cannot be shown, because "+
 			"the part "+path.Base(related.Target)+" cannot be read: "+err.Error())
 	}
 	r.partTexts[related.Target] = text
@@ -119,7 +120,7 @@ func rawTextOfPart(part, mediaType string, content []byte, nesting int) (string,
 		if nesting == maxNestedFiles {
 			return "", errors.New("it lies inside too many other documents")
 		}
-		var report model.Report
+		var report conversion.Report
 		inner, err := importNested(content, guest.Blobs{}, &report, nesting+1)
 		if err != nil {
 			return "", err

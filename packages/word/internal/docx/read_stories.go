@@ -93,7 +93,8 @@ func (im *importer) connectStories() {
 		story := im.stories[p.story]
 		if story == nil {
 			dangling = true
-			im.report.Add(abi.NoteDropped, "A reference to a "+p.story.storyType.String()+" that the file does not hold was left out")
+			kind := p.story.storyType.String()
+			im.file.Note(abi.NoteDropped, "A reference to a "+kind+" that the file does not hold was left out")
 			continue
 		}
 		p.node.Attrs = p.node.Attrs.With(p.key.Text(story.ID))

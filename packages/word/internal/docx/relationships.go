@@ -1,14 +1,12 @@
 package docx
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/props"
@@ -105,12 +103,12 @@ func (m mentions) ids(nodes ...*model.Node) map[string]bool {
 // shareRelationships gives the relationships that the part's carried XML uses ids
 // that are unique in the whole document, so that the XML can move to another part.
 func (r *reader) shareRelationships() {
-	if len(r.relationships) == 0 {
+	if len(r.relationships.List) == 0 {
 		return
 	}
 	newMentions(r.doc, r.properties()).rename(r.produced, func(id string) string {
-		related, found := r.byID[id]
-		if !found {
+		related := r.relationships.ByID(id)
+		if related.ID == "" {
 			return id
 		}
 		r.used[id] = true
@@ -119,112 +117,10 @@ func (r *reader) shareRelationships() {
 				r.carried[related.ID] = related
 				return related.ID
 			}
-			related.ID = "rId" + strconv.Itoa(attempt) + "_" + strconv.Itoa(slices.IndexFunc(r.relationships, func(other ooxml.Relationship) bool { return other.ID == id }))
+			index := slices.IndexFunc(r.relationships.List, func(o ooxml.Relationship) bool { return o.ID == id })
+			related.ID = "rId" + strconv.Itoa(attempt) + "_" + strconv.Itoa(index)
 		}
 	})
-}
-
-func (im *importer) blob(part string) (string, error) {
-	if im.hashes[part] == "" {
-		content, err := im.file.Read(part)
-		if err != nil {
-			return "", err
-		}
-		if len(content) > abi.MaxBlobBytes {
-			return "", abi.Refuse(abi.TooLarge, "the part %.200q is larger than the limit of %d MiB", part, abi.MaxBlobBytes>>20)
-		}
-		im.hashes[part] = im.blobs.Add(content)
-	}
-	return im.hashes[part], nil
-}
-
-// leftOut says why the relationships of some kinds are not carried.
-var leftOut = map[string]string{
-	"vbaProject":           "The macros were left out, because a .docx file cannot hold them",
-	"keyMapCustomizations": "The keyboard customizations were left out, because a .docx file cannot hold them",
-	"attachedToolbars":     "The custom toolbars were left out, because a .docx file cannot hold them",
-	"origin":               "The digital signature was left out, because it holds only for the original file",
-}
-
-// carrier collects the relationships and parts that the model does not stand for.
-type carrier struct {
-	*importer
-	nodes   []*model.Node
-	seen    map[string]bool // parts, and relationships by source and id
-	waiting []string
-}
-
-func (im *importer) carryPackage() error {
-	c := carrier{importer: im, seen: map[string]bool{}}
-	for _, related := range im.carried {
-		c.relate("", related)
-	}
-	for _, r := range im.readers {
-		source := r.source
-		if r.story != nil {
-			source = r.story.ID
-		}
-		for _, related := range r.relationships {
-			if !r.used[related.ID] {
-				c.relate(source, related)
-			}
-		}
-	}
-	for c.waiting = append(c.waiting, ""); len(c.waiting) > 0; c.waiting = c.waiting[1:] {
-		if err := c.carryPart(c.waiting[0]); err != nil {
-			return err
-		}
-	}
-	for _, part := range im.file.Parts() {
-		if !c.seen[part] && !im.modeled[part] && im.hashes[part] == "" && !strings.HasPrefix(part, "[trash]/") {
-			im.report.Add(abi.NoteDropped, "The part "+strconv.Quote(part)+" was left out, because nothing that is kept refers to it")
-		}
-	}
-	slices.SortFunc(c.nodes, func(a, b *model.Node) int {
-		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Attrs.Text(model.Source), b.Attrs.Text(model.Source)), cmp.Compare(a.Attrs.Text(model.Name), b.Attrs.Text(model.Name)))
-	})
-	slices.SortStableFunc(im.doc.Package.Holding(c.nodes...).Content, func(a, b *model.Node) int { return cmp.Compare(a.Type, b.Type) })
-	return nil
-}
-
-// carryPart carries a part, or for "" the package itself, with its relationships.
-func (c *carrier) carryPart(part string) error {
-	if part != "" {
-		hash, err := c.blob(part)
-		if err != nil {
-			return err
-		}
-		mediaType := cmp.Or(model.Scrub(c.file.ContentType(part)), mediaTypeOf(part))
-		c.nodes = append(c.nodes, model.New(model.Part, model.Name.Text(part), model.Blob.Text(hash), model.MediaType.Text(mediaType)))
-	}
-	all, err := c.file.Relationships(part)
-	for _, related := range all {
-		if part != "" || related.Kind() != "officeDocument" {
-			c.relate(packageSource+part, related)
-		}
-	}
-	return err
-}
-
-func (c *carrier) relate(source string, related ooxml.Relationship) {
-	if reason := leftOut[related.Kind()]; reason != "" {
-		c.report.Add(abi.NoteDropped, reason)
-		return
-	}
-	present := !related.External && c.file.Has(related.Target) && model.ValidPartName(strings.ToLower(related.Target))
-	key := source + "\x00" + related.ID
-	// A broken link matters only where XML may name it.
-	if c.seen[key] || !present && !related.External && (source == packageSource || source != "" && source[0] != '/') {
-		return
-	}
-	attrs := model.NewAttrs(model.Name.Text(related.ID), model.URI.Text(related.Type), model.Target.Text(model.Scrub(related.Target))).WithText(model.Source, source)
-	if related.External {
-		attrs = attrs.With(model.External.Bool(true))
-	}
-	c.seen[key], c.nodes = true, append(c.nodes, &model.Node{Type: model.Relationship, Attrs: attrs})
-	if present && !c.seen[related.Target] {
-		c.seen[related.Target], c.waiting = true, append(c.waiting, related.Target)
-	}
 }
 
 // Unused returns the relationships and parts of the document that nothing leads to any more.

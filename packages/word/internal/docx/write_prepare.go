@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/word/internal/limits"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
@@ -15,9 +16,9 @@ import (
 
 // prepared returns the document as a file may hold it: without what deletions have left behind, and within Word's
 // limits.
-func prepared(d *model.Document, report *model.Report) (*model.Document, error) {
+func prepared(d *model.Document, report *conversion.Report) (*model.Document, error) {
 	fitter := limits.NewFitter(
-		func(limit string) { report.Add(abi.NoteDiffers, limit+", so the file has the nearest that fits") },
+		func(limit string) { report.Note(abi.NoteDiffers, limit+", so the file has the nearest that fits") },
 		d.Root,
 	)
 	stranded, recorded, codec := strandedStories(d), model.FieldValues.Keys(d), props.NewCodec(d)
@@ -26,12 +27,12 @@ func prepared(d *model.Document, report *model.Report) (*model.Document, error) 
 		case n.Type == model.Text && len(n.Marks) == 0:
 			return n
 		case n.Type.Rule().Place == model.AmongStories && stranded[n.ID]:
-			report.Add(abi.NoteDropped, "A "+n.Type.String()+" that nothing refers to was left out")
+			report.Note(abi.NoteDropped, "A "+n.Type.String()+" that nothing refers to was left out")
 			return nil
 		case n.Type.Allows(model.Ref) && stranded[n.Attrs.Text(model.Ref)]:
 			return nil
 		case (n.Type == model.ListExtra || n.Type == model.PartExtra) && lacksNamespace(d, n):
-			report.Add(abi.NoteDropped, "An XML element that no word processor can read was left out")
+			report.Note(abi.NoteDropped, "An XML element that no word processor can read was left out")
 			return nil
 		case n.IsParagraph():
 			n = withoutDeletedDefaults(codec, n, recorded)

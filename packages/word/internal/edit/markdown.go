@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/word/internal/compare"
 	"github.com/crafthost/crafthost/packages/word/internal/markdown"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
@@ -20,10 +21,11 @@ var markdownKeys = []model.Key{model.Bold, model.Italic, model.Underline, model.
 // It does nothing unless that is one paragraph of the same kind, and reports whether it was.
 func (b *Batch) rewordMarkdown(old *model.Node, source, author string) bool {
 	library := props.NewLibrary(b.doc) // What it defines is installed only if the paragraph is used.
-	reader := markdown.Reader{Library: library, Report: &model.Report{}, NewID: b.newID, Objects: markdown.Objects(old)}
+	var report conversion.Report
+	reader := markdown.Reader{Library: library, Report: &report, NewID: b.newID, Objects: markdown.Objects(old)}
 	blocks, err := reader.Read(strings.ReplaceAll(source, "\v", "<br>"))
 	dropped := slices.ContainsFunc(
-		reader.Report.Notes(),
+		report.Notes(),
 		func(note abi.Note) bool { return note.Kind == abi.NoteDropped },
 	)
 	if err != nil || dropped || len(blocks) != 1 || !blocks[0].IsParagraph() || len(reader.Notes) > 0 {
@@ -173,7 +175,7 @@ func (b *Batch) kindOf(paragraph *model.Node) [3]int {
 }
 
 func (b *Batch) fromMarkdown(source string, replaced *model.Node) ([]*model.Node, error) {
-	reader := markdown.Reader{Library: b.lib(), Report: &model.Report{}, NewID: b.newID}
+	reader := markdown.Reader{Library: b.lib(), Report: &conversion.Report{}, NewID: b.newID}
 	rewrites := replaced != nil && replaced.IsParagraph()
 	if rewrites {
 		reader.Objects = markdown.Objects(replaced)

@@ -7,6 +7,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
 	"github.com/crafthost/crafthost/abi/jsonio"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/word/internal/bound"
 	"github.com/crafthost/crafthost/packages/word/internal/clean"
 	"github.com/crafthost/crafthost/packages/word/internal/docx"
@@ -64,7 +65,7 @@ func open(native []byte) (guest.Document, error) {
 }
 
 func importFile(request abi.Conversion, file []byte, blobs guest.Blobs) (guest.Document, []abi.Note, error) {
-	var report model.Report
+	var report conversion.Report
 	var d *model.Document
 	var err error
 	switch request.Format {
@@ -88,13 +89,13 @@ func importFile(request abi.Conversion, file []byte, blobs guest.Blobs) (guest.D
 }
 
 func (d *document) Export(request abi.Conversion, blobs guest.Blobs) (file []byte, notes []abi.Note, err error) {
-	var report model.Report
+	var report conversion.Report
 	current, err := bound.Agreeing(d.model)
 	if err != nil {
 		return nil, nil, err
 	}
 	if current != d.model {
-		report.Add(abi.NoteDiffers, "A content control took the text of another that is bound to the same data")
+		report.Note(abi.NoteDiffers, "A content control took the text of another that is bound to the same data")
 	}
 	switch request.Format {
 	case "docx":

@@ -11,13 +11,14 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/plaintext"
 	"github.com/crafthost/crafthost/packages/word/internal/props"
 )
 
 // Import reads a Markdown file.
-func Import(file []byte, encoding string, blobs guest.Blobs, report *model.Report) (*model.Document, error) {
+func Import(file []byte, encoding string, blobs guest.Blobs, report *conversion.Report) (*model.Document, error) {
 	source, err := plaintext.Decode(file, encoding, report)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func fenceFrontMatter(source string) string {
 // Reader turns Markdown into blocks without ids.
 type Reader struct {
 	Library *props.Library
-	Report  *model.Report
+	Report  *conversion.Report
 	NewID   func() string
 	// Blobs takes embedded pictures. With nil, they are refused.
 	Blobs guest.Blobs
@@ -139,7 +140,7 @@ func (r *Reader) block(blocks []*model.Node, node ast.Node, at place) []*model.N
 		return append(blocks, r.verbatim(node, at))
 	case *ast.Blockquote:
 		if at.quotes++; at.quotes > 1 {
-			r.Report.Add(abi.NoteDiffers, "A quote inside a quote became an indented quote")
+			r.Report.Note(abi.NoteDiffers, "A quote inside a quote became an indented quote")
 		}
 		return r.blocks(blocks, node, at)
 	case *ast.List:
@@ -153,7 +154,7 @@ func (r *Reader) block(blocks []*model.Node, node ast.Node, at place) []*model.N
 		return r.blocks(blocks, node, at)
 	case *extended.Footnote:
 		if node.Index < 0 {
-			r.Report.Add(abi.NoteDiffers, "A footnote that nothing refers to became body text")
+			r.Report.Note(abi.NoteDiffers, "A footnote that nothing refers to became body text")
 			return r.blocks(blocks, node, at)
 		}
 	}
@@ -197,7 +198,7 @@ func (r *Reader) verbatim(node ast.Node, at place) *model.Node {
 	case *ast.FencedCodeBlock:
 		language = r.unescaped(node.Language(r.source))
 	case *ast.HTMLBlock:
-		r.Report.Add(abi.NoteDiffers, htmlNote)
+		r.Report.Note(abi.NoteDiffers, htmlNote)
 		if language = "html"; node.HasClosure() {
 			code += string(node.ClosureLine.Value(r.source))
 		}
@@ -212,7 +213,7 @@ const htmlNote = "HTML was kept as text"
 func (r *Reader) list(blocks []*model.Node, list *ast.List, at place) []*model.Node {
 	level := min(at.lists, model.MaxLevels-1)
 	if level < at.lists {
-		r.Report.Add(abi.NoteDiffers, "A list that nests deeper than nine levels was put on the ninth")
+		r.Report.Note(abi.NoteDiffers, "A list that nests deeper than nine levels was put on the ninth")
 	}
 	if !list.IsOrdered() && r.bullets == 0 {
 		r.bullets = r.Library.List(true, 0, 1)
@@ -246,7 +247,7 @@ func (r *Reader) table(table *extended.Table) *model.Node {
 		}
 		r.inTable = false
 		if excess := r.excessCells(row.LastChild()); excess != "" {
-			r.Report.Add(abi.NoteDiffers, "A table row has more cells than the header; the rest are in its last cell")
+			r.Report.Note(abi.NoteDiffers, "A table row has more cells than the header; the rest are in its last cell")
 			last := cells[len(cells)-1]
 			last.Content = model.Coalesce(append(last.Content, model.Inlines(" | "+excess, nil)...))
 		}

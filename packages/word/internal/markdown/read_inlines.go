@@ -117,7 +117,7 @@ func (r *Reader) inline(nodes []*model.Node, node ast.Node, marks model.Marks) [
 		address, count := r.unescaped(node.Destination), len(nodes)
 		marks = r.linked(marks, address, r.unescaped(node.Title))
 		if nodes = r.inlines(nodes, node, marks); len(nodes) == count && address != "" {
-			r.Report.Add(abi.NoteDropped, "A link without text was left out")
+			r.Report.Note(abi.NoteDropped, "A link without text was left out")
 		}
 		return nodes
 	case *ast.AutoLink:
@@ -132,7 +132,7 @@ func (r *Reader) inline(nodes []*model.Node, node ast.Node, marks model.Marks) [
 		if strings.TrimRight(r.tag(node), " /") == "br" {
 			return append(nodes, model.Inlines("\n", marks)...)
 		}
-		r.Report.Add(abi.NoteDiffers, htmlNote)
+		r.Report.Note(abi.NoteDiffers, htmlNote)
 		return appendText(nodes, string(node.Segments.Value(r.source)), marks)
 	case *extended.FootnoteLink:
 		return r.footnote(nodes, r.footnotes[node.Index])
@@ -166,7 +166,7 @@ func (r *Reader) unescaped(source []byte) string {
 
 func (r *Reader) linked(marks model.Marks, address, title string) model.Marks {
 	if !model.SafeLink(address) {
-		r.Report.Add(abi.NoteDropped, "A link that could run a program became plain text")
+		r.Report.Note(abi.NoteDropped, "A link that could run a program became plain text")
 		return marks
 	}
 	if address == "" {
@@ -181,14 +181,14 @@ func (r *Reader) picture(nodes []*model.Node, picture *ast.Image, marks model.Ma
 		if i, err := strconv.Atoi(digits); err == nil && i >= 0 && i < len(r.Objects) {
 			return append(nodes, r.Objects[i].WithMarks(r.Objects[i].Marks))
 		}
-		r.Report.Add(abi.NoteDropped, "An object: address names no object of the paragraph that is being replaced")
+		r.Report.Note(abi.NoteDropped, "An object: address names no object of the paragraph that is being replaced")
 	}
 	var alt strings.Builder
 	for _, inline := range r.inlines(nil, picture, nil) {
 		alt.WriteString(inline.Text)
 	}
 	if model.Scheme(address) != "data" {
-		r.Report.Add(abi.NoteDiffers, "A picture outside the file was not loaded, and became a link")
+		r.Report.Note(abi.NoteDiffers, "A picture outside the file was not loaded, and became a link")
 		if !marks.Has(model.LinkMark) {
 			marks = r.linked(marks, address, title)
 		}
@@ -198,7 +198,7 @@ func (r *Reader) picture(nodes []*model.Node, picture *ast.Image, marks model.Ma
 	content, _ := base64.StdEncoding.DecodeString(encoded)
 	config, format, err := image.DecodeConfig(bytes.NewReader(content))
 	if err != nil || r.Blobs == nil || config.Width == 0 {
-		r.Report.Add(abi.NoteDropped, "An embedded picture was left out: only an imported file can bring one, as PNG, JPEG or GIF")
+		r.Report.Note(abi.NoteDropped, "An embedded picture was left out: only an imported file can bring one, as PNG, JPEG or GIF")
 		return appendText(nodes, alt.String(), marks)
 	}
 	const pointsPerPixel, tallest = 0.75, limits.MaxPoints
@@ -213,7 +213,7 @@ func (r *Reader) footnote(nodes []*model.Node, note *footnote) []*model.Node {
 		return append(nodes, note.reference.WithMarks(note.reference.Marks))
 	}
 	if r.inNote {
-		r.Report.Add(abi.NoteDiffers, "A footnote inside a footnote became text in brackets")
+		r.Report.Note(abi.NoteDiffers, "A footnote inside a footnote became text in brackets")
 		note.reference = &model.Node{Type: model.Text, Text: "[…]"}
 		text := model.New(model.Doc).Holding(r.blocks(nil, note.definition, place{})...).PlainText()
 		return appendText(nodes, " ["+text+"]", nil)

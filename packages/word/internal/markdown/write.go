@@ -7,6 +7,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/numeral"
 	"github.com/crafthost/crafthost/packages/word/internal/props"
@@ -28,7 +29,7 @@ type openItem struct {
 }
 
 // Export writes the body and its notes. With nil for blobs, it leaves pictures out.
-func Export(d *model.Document, blobs guest.Blobs, report *model.Report) ([]byte, error) {
+func Export(d *model.Document, blobs guest.Blobs, report *conversion.Report) ([]byte, error) {
 	if blobs != nil {
 		if err := blobs.Require(model.RasterBlobs(d)); err != nil {
 			return nil, err
@@ -46,7 +47,7 @@ func Export(d *model.Document, blobs guest.Blobs, report *model.Report) ([]byte,
 	}
 	for node := range d.Body.All() {
 		if len(node.Marks.Format().Only(model.Font, model.Size, model.Color)) > 0 || node.IsParagraph() && node.Attrs.Has(model.Align) && node.Parent.Type != model.Cell {
-			report.Add(abi.NoteDropped, "Fonts, colours and layout were left out")
+			report.Note(abi.NoteDropped, "Fonts, colours and layout were left out")
 			break
 		}
 	}
@@ -69,7 +70,7 @@ func noteKeys(d *model.Document) map[string]string {
 // Paragraph writes some of a paragraph's inline nodes by themselves, for a query. Each object is a picture
 // with the address object:N, which stands for the same object when the paragraph is replaced.
 func Paragraph(d *model.Document, paragraph *model.Node, inlines []*model.Node) string {
-	w := writer{inlineWriter: inlineWriter{doc: d, report: &model.Report{}, objects: map[*model.Node]int{}}}
+	w := writer{inlineWriter: inlineWriter{doc: d, report: &conversion.Report{}, objects: map[*model.Node]int{}}}
 	for i, object := range Objects(paragraph) {
 		w.objects[object] = i
 	}
@@ -275,13 +276,13 @@ func (w *writer) table(table *model.Node) string {
 
 func (w *writer) cell(cell *model.Node) string {
 	if cell.Span(model.Colspan)*cell.Span(model.Rowspan) > 1 {
-		w.report.Add(abi.NoteDiffers, "A merged cell was split")
+		w.report.Note(abi.NoteDiffers, "A merged cell was split")
 	}
 	var lines []string
 	w.inTable = true
 	for node := range w.doc.ReadableBlocks(cell) {
 		if node.Type == model.Table {
-			w.report.Add(abi.NoteDiffers, "A table inside a table became lines of text")
+			w.report.Note(abi.NoteDiffers, "A table inside a table became lines of text")
 		} else if node.Type == model.OpaqueBlock {
 			lines = append(lines, w.objectLines(node)...)
 		} else if node.IsParagraph() {

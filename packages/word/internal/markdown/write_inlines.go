@@ -9,13 +9,14 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 )
 
 type inlineWriter struct {
 	doc               *model.Document
 	blobs             guest.Blobs
-	report            *model.Report
+	report            *conversion.Report
 	objects           map[*model.Node]int
 	noteKeys          map[string]string
 	inTable, inHeader bool
@@ -122,7 +123,7 @@ func (w *inlineWriter) piece(inline *model.Node) piece {
 		return piece{text: "![" + escape(description) + "](" + w.target(address, inline.Attrs.Text(model.Title)) + ")"}
 	case inline.Type == model.Image:
 		if p.text = description; w.blobs == nil {
-			w.report.Add(abi.NoteDropped, "A picture was left out, as asked")
+			w.report.Note(abi.NoteDropped, "A picture was left out, as asked")
 		}
 	}
 	return p

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 )
 
 // Hidden reports whether an inline node is itself formatted as hidden text, whatever its styles say.
@@ -100,12 +101,12 @@ func IsRaster(mediaType string) bool {
 
 // ReportReading tells what is lost when a document is written as it reads: with its changes accepted,
 // and without comments or hidden text. Margins says whether the format keeps headers and footers.
-func (d *Document) ReportReading(report *Report, margins bool) {
+func (d *Document) ReportReading(report *conversion.Report, margins bool) {
 	for _, story := range d.Stories.Content {
 		if story.Type == Comment {
-			report.Add(abi.NoteDropped, "A comment was left out")
+			report.Note(abi.NoteDropped, "A comment was left out")
 		} else if !margins && (story.Type == Header || story.Type == Footer) && strings.TrimSpace(story.PlainText()) != "" {
-			report.Add(abi.NoteDropped, "A "+story.Type.String()+" was left out")
+			report.Note(abi.NoteDropped, "A "+story.Type.String()+" was left out")
 		}
 	}
 	tracked := false
@@ -114,20 +115,20 @@ func (d *Document) ReportReading(report *Report, margins bool) {
 		link, _ := node.Marks.Get(LinkMark)
 		switch {
 		case node.Type == Text && d.Hidden(node):
-			report.Add(abi.NoteDropped, "Hidden text was left out")
+			report.Note(abi.NoteDropped, "Hidden text was left out")
 		case !SafeLink(link.Text(Href)):
-			report.Add(abi.NoteDropped, "A link that could run a program was written as plain text")
+			report.Note(abi.NoteDropped, "A link that could run a program was written as plain text")
 		case node.Type == Image && !IsRaster(node.Attrs.Text(MediaType)):
-			report.Add(abi.NoteDropped, "A picture that browsers cannot show safely was left out")
+			report.Note(abi.NoteDropped, "A picture that browsers cannot show safely was left out")
 		case node.Type == Shape:
-			report.Add(abi.NoteDiffers, "A text box was written after its paragraph, without its shape")
+			report.Note(abi.NoteDiffers, "A text box was written after its paragraph, without its shape")
 		case node.Attrs.Text(Label) == "equation": // It is written as MathML or as linear text.
 		case node.Attrs.Has(Label) && !IsRaster(node.Attrs.Text(MediaType)):
-			report.Add(abi.NoteDropped, "An object ("+node.Attrs.Text(Label)+") was left out, but for any text in it")
+			report.Note(abi.NoteDropped, "An object ("+node.Attrs.Text(Label)+") was left out, but for any text in it")
 		}
 	}
 	if tracked {
-		report.Add(abi.NoteDiffers, "Tracked changes were written as if accepted")
+		report.Note(abi.NoteDiffers, "Tracked changes were written as if accepted")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/textfile"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/props"
@@ -14,7 +15,7 @@ import (
 const MaxLines = 500_000
 
 // Decode returns a text file with newlines for line ends, and only characters that a document can hold but for form feeds.
-func Decode(file []byte, encoding string, report *model.Report) (string, error) {
+func Decode(file []byte, encoding string, report *conversion.Report) (string, error) {
 	if len(file) > abi.MaxNativeBytes {
 		return "", abi.Refuse(abi.TooLarge, "the file is larger than the limit of %d MiB for text", abi.MaxNativeBytes>>20)
 	}
@@ -25,7 +26,7 @@ func Decode(file []byte, encoding string, report *model.Report) (string, error) 
 	pages := strings.Split(text, "\f")
 	for i, page := range pages {
 		if pages[i] = model.Scrub(page); !model.Storable(page, true) {
-			report.Add(abi.NoteDiffers, "Control characters were replaced with U+FFFD")
+			report.Note(abi.NoteDiffers, "Control characters were replaced with U+FFFD")
 		}
 	}
 	if text = strings.Join(pages, "\f"); strings.Count(text, "\n")+len(pages) > MaxLines {
@@ -35,7 +36,7 @@ func Decode(file []byte, encoding string, report *model.Report) (string, error) 
 }
 
 // Import makes a paragraph of each line, and a page break of each form feed.
-func Import(file []byte, encoding string, report *model.Report) (*model.Document, error) {
+func Import(file []byte, encoding string, report *conversion.Report) (*model.Document, error) {
 	text, err := Decode(file, encoding, report)
 	if err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ type writer struct {
 }
 
 // Export writes the body and then the notes. Tabs separate the cells of a row.
-func Export(d *model.Document, report *model.Report) []byte {
+func Export(d *model.Document, report *conversion.Report) []byte {
 	d.ReportReading(report, false)
 	w := writer{doc: d, numbering: d.Numbering(), lineEnd: "\n"}
 	w.blocks(d.Body.Content)
@@ -78,7 +79,7 @@ func Export(d *model.Document, report *model.Report) []byte {
 		w.WriteString(strings.TrimSpace(w.noteMark(note.ID)+" "+strings.TrimSpace(w.flat(note.Content))) + "\n")
 	}
 	if w.formatted {
-		report.Add(abi.NoteDropped, "Formatting, pictures and the targets of links were left out")
+		report.Note(abi.NoteDropped, "Formatting, pictures and the targets of links were left out")
 	}
 	return []byte(w.String())
 }

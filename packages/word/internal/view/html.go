@@ -6,6 +6,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/props"
@@ -35,7 +36,7 @@ img { max-width: 100%; height: auto; }
 `
 
 // HTML returns the document as one page that holds its own pictures.
-func HTML(d *model.Document, blobs guest.Blobs, report *model.Report) ([]byte, error) {
+func HTML(d *model.Document, blobs guest.Blobs, report *conversion.Report) ([]byte, error) {
 	if err := blobs.Require(model.RasterBlobs(d)); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package carry
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
@@ -16,26 +17,24 @@ const maxCarried = 1 << 20
 // Collector gathers what one sheet, or the workbook itself, carries.
 type Collector struct {
 	*Source
-	list  *[]book.Carried
-	parts map[string]bool
+	*ooxml.Collector
+	list *[]book.Carried
 	// workbook has the parts that sheets share, such as pivot caches. It is nil for the workbook itself.
 	workbook *Collector
 }
 
-// storedPart is a part in a blob, or one that cannot be kept if it has no Blob.
-type storedPart struct {
-	book.Carried
-	related Relationships
-}
-
 // Collector returns the workbook's own Collector.
 func (s *Source) Collector() *Collector {
-	return &Collector{Source: s, list: &s.Book.Carried, parts: map[string]bool{}}
+	c := &Collector{Source: s, list: &s.Book.Carried}
+	c.Collector = ooxml.NewCollector(s.Source, c, nil)
+	return c
 }
 
 // For returns a sheet's Collector. The workbook's own should have followed its relationships.
 func (c *Collector) For(sheet *book.Sheet) *Collector {
-	return &Collector{Source: c.Source, list: &sheet.Carried, parts: map[string]bool{}, workbook: c}
+	inner := &Collector{Source: c.Source, list: &sheet.Carried, workbook: c}
+	inner.Collector = ooxml.NewCollector(c.Source.Source, inner, c.Collector)
+	return inner
 }
 
 // Workbook returns the workbook's own Collector.
@@ -57,73 +56,61 @@ func (c *Collector) Element(name string, e *markup.Element) {
 	}
 }
 
-// Follow carries the relationships of a source, and all that they lead to, but for parts that were claimed.
-func (c *Collector) Follow(source string, related Relationships) {
-	for _, r := range related.List {
-		isPlace := strings.HasPrefix(r.Target, "#")
-		if c.err != nil || !r.External && !isPlace && (c.dropped(r) || !c.Part(r.Target)) {
-			continue
-		}
-		var links []book.Link
-		if isPlace && len(r.Target) > 1 {
-			place := recorder{source: c.Source, where: source}
-			r.Target = "#" + place.formula(r.Target[1:])
-			links = place.links
-		}
-		carried := NewRelationship(source, r)
-		carried.Links = links
-		c.Add(carried)
+// isPlace recognises a target that names cells and no part.
+func isPlace(target string) bool { return strings.HasPrefix(target, "#") }
+
+// KeepRelationship carries a relationship that leads somewhere.
+func (c *Collector) KeepRelationship(source string, r ooxml.Relationship, broken bool) {
+	if broken && !isPlace(r.Target) {
+		return
 	}
+	place := recorder{source: c.Source, where: source}
+	if isPlace(r.Target) && len(r.Target) > 1 {
+		r.Target = "#" + place.formula(r.Target[1:])
+	}
+	carried := NewRelationship(source, r)
+	carried.Links = place.links
+	c.Add(carried)
 }
 
-// Part carries a part with all that it leads to, and reports whether that could be done.
-func (c *Collector) Part(name string) bool {
-	if c.parts[name] || c.workbook != nil && c.workbook.parts[name] {
-		return true
+// KeepPart carries a part that was not claimed. One that cannot be read is dropped with a note.
+func (c *Collector) KeepPart(name string) (source string) {
+	if isPlace(name) || c.Claimed(name) {
+		return ""
 	}
-	if c.taken[name] {
-		return false
+	if c.stored[name].Blob == "" {
+		part, err := c.store(name)
+		if err != nil {
+			c.Claim(name)
+			c.Drop(name, err.Error())
+			return ""
+		}
+		c.stored[name] = part
 	}
-	if c.stored[name] == nil {
-		c.stored[name] = c.store(name)
-	}
-	part := c.stored[name]
-	if part.Blob == "" {
-		return false
-	}
-	c.parts[name] = true
-	c.Add(part.Carried)
-	c.Follow(name, part.related)
-	return true
+	c.Add(c.stored[name])
+	return name
 }
 
-func (s *Source) store(name string) *storedPart {
-	part := &storedPart{}
-	if !s.Package.Has(name) {
-		s.Drop(name, "a part that the file refers to but does not hold")
-		return part
+func (s *Source) store(name string) (book.Carried, error) {
+	if !s.Has(name) {
+		return book.Carried{}, errors.New("a part that the file refers to but does not hold")
 	}
-	contentType := s.Package.ContentType(name)
+	contentType := s.ContentType(name)
 	content, root, err := s.content(name, contentType)
-	var links []book.Link
-	if err == nil && holdsReferences(contentType) {
-		links = s.links(root, name)
+	if err != nil {
+		return book.Carried{}, err
+	}
+	part := NewPart(name, contentType, "")
+	if holdsReferences(contentType) {
+		part.Links = s.links(root, name)
 		content = root.Part()
 	}
-	switch {
-	case err != nil:
-		s.Drop(name, err.Error())
-	case len(content) > abi.MaxBlobBytes:
-		s.Drop(name, "a part that is larger than the limit of 64 MiB")
-	default:
-		part.Carried, part.related = NewPart(name, contentType, s.Blobs.Add(content)), s.Related(name)
-		part.Links = links
-		isBare := IsPhoto(&part.Carried) && len(ooxml.WithoutMetadata(content)) == len(content)
-		if isBare || IsDrawn(&part.Carried) && !holdsHidden(root) {
-			SetChecked(&part.Carried, Imported)
-		}
+	isBare := IsPhoto(&part) && len(ooxml.WithoutMetadata(content)) == len(content)
+	if isBare || IsDrawn(&part) && !holdsHidden(root) {
+		SetChecked(&part, Imported)
 	}
-	return part
+	part.Blob, err = s.Store(name, content)
+	return part, err
 }
 
 // content returns a part's bytes, and its tree if it may hold references. Only a part that must change is written anew.
@@ -150,8 +137,11 @@ func (s *Source) content(name, contentType string) ([]byte, *markup.Element, err
 	return content, root, nil
 }
 
-// dropped claims the target of a relationship that is never kept, and lists it unless Excel rebuilds it.
-func (c *Collector) dropped(r ooxml.Relationship) bool {
+// LeavesOut claims the target of a relationship that is never kept, and lists it unless Excel rebuilds it.
+func (c *Collector) LeavesOut(_ string, r ooxml.Relationship) bool {
+	if r.External || isPlace(r.Target) {
+		return false
+	}
 	what := ""
 	switch r.Kind() {
 	case "calcChain", "volatileDependencies":
@@ -168,7 +158,8 @@ func (c *Collector) dropped(r ooxml.Relationship) bool {
 	default:
 		return false
 	}
-	if c.Discard(r.Target); what != "" && c.Package.Has(r.Target) {
+	c.Discard(r.Target)
+	if what != "" && c.Package.Has(r.Target) {
 		c.Drop(r.Target, what)
 	}
 	return true
@@ -176,7 +167,7 @@ func (c *Collector) dropped(r ooxml.Relationship) bool {
 
 // Discard claims a part and all that it leads to, unless they are carried already.
 func (s *Source) Discard(part string) {
-	if s.stored[part] != nil || !s.Claim(part) {
+	if s.stored[part].Blob != "" || !s.Claim(part) {
 		return
 	}
 	for _, r := range s.Related(part).List {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
 )
@@ -61,11 +62,11 @@ func (o *otherFiles) number(ref formula.Ref) int {
 }
 
 // ExternalReferences returns the workbook's list of other files, or nil. All formulas must have been spelled.
-func (t *Target) ExternalReferences(related *Relationships) *markup.Element {
+func (t *Target) ExternalReferences(related *ooxml.Relationships) *markup.Element {
 	list := markup.New("externalReferences")
 	for _, reference := range t.Workbook.Stored("externalReferences").List() {
 		// A lost link still takes its place, or later ones would get other numbers.
-		if related.lacks(reference) {
+		if lacks(related, reference) {
 			reference = t.linkTo(otherFile{path: "missing.xlsx"}, related)
 		}
 		list.Add(reference)
@@ -76,8 +77,8 @@ func (t *Target) ExternalReferences(related *Relationships) *markup.Element {
 	return list.OrNil()
 }
 
-func (t *Target) linkTo(file otherFile, workbook *Relationships) *markup.Element {
-	var related Relationships
+func (t *Target) linkTo(file otherFile, workbook *ooxml.Relationships) *markup.Element {
+	var related ooxml.Relationships
 	if strings.HasPrefix(file.path[1:], `:\`) || strings.HasPrefix(file.path, `\\`) {
 		file.path = "file:///" + file.path
 	}

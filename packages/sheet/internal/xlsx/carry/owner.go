@@ -71,7 +71,7 @@ func (o *Owner) Stored(name string) *markup.Element {
 }
 
 // Elements returns the elements with that name as they should be now. Related has what they may refer to.
-func (o *Owner) Elements(name string, related *Relationships) (elements []*markup.Element) {
+func (o *Owner) Elements(name string, related *ooxml.Relationships) (elements []*markup.Element) {
 	for _, carried := range o.Carried(kindElement, name) {
 		if e := o.parse(name, carried.XML); e != nil && rewrite(e, &substituter{o, carried.Links}) && resolves(e, related) && !e.IsEmpty() {
 			elements = append(elements, e)
@@ -81,7 +81,7 @@ func (o *Owner) Elements(name string, related *Relationships) (elements []*marku
 }
 
 // Element returns the first of Elements, or else an empty element with that name.
-func (o *Owner) Element(name string, related *Relationships) *markup.Element {
+func (o *Owner) Element(name string, related *ooxml.Relationships) *markup.Element {
 	if elements := o.Elements(name, related); len(elements) > 0 {
 		return elements[0]
 	}
@@ -89,8 +89,8 @@ func (o *Owner) Element(name string, related *Relationships) *markup.Element {
 }
 
 // resolves removes what names a missing relationship, and reports whether e is left.
-func resolves(e *markup.Element, related *Relationships) bool {
-	if related.lacks(e) && (e.Name != "pageSetup" || related.lacks(e.Set("r:id", ""))) {
+func resolves(e *markup.Element, related *ooxml.Relationships) bool {
+	if lacks(related, e) && (e.Name != "pageSetup" || lacks(related, e.Set("r:id", ""))) {
 		return false
 	}
 	return prune(e, func(child *markup.Element) bool { return resolves(child, related) })
@@ -147,12 +147,12 @@ func (o *Owner) blob(carried *book.Carried) []byte {
 }
 
 // Follow writes all that a source's relationships lead to, and returns them for the source's new part.
-func (o *Owner) Follow(source string) *Relationships {
-	related := &Relationships{}
+func (o *Owner) Follow(source string) *ooxml.Relationships {
+	related := &ooxml.Relationships{}
 	for _, carried := range o.Carried(kindRelationship, source) {
 		r := Relationship(carried)
 		switch {
-		case strings.HasPrefix(r.Target, "#"):
+		case isPlace(r.Target):
 			r.Target = "#" + markup.Decode((&substituter{o, carried.Links}).formula(markup.Encode(r.Target[1:])))
 		case r.External:
 		case o.WithoutSlicers && IsSlicer(r.Type), source == Self && o.isUnusedCache(r):
@@ -161,7 +161,7 @@ func (o *Owner) Follow(source string) *Relationships {
 			r.Target = o.write(r.Target)
 		}
 		if r.Target != "" && r.ID != "" {
-			related.put(r)
+			related.Put(r)
 		}
 	}
 	return related
@@ -212,7 +212,7 @@ func (o *Owner) write(old string) string {
 			return ""
 		}
 		if !rewrite(root, &substituter{o, part.Links}) && root.Name != "wsDr" {
-			o.Drop(o.Where(o.Sheet), "a pivot table or map whose cells were all deleted")
+			o.Drop(Where(o.Sheet), "a pivot table or map whose cells were all deleted")
 			return ""
 		}
 	}
@@ -232,12 +232,12 @@ func (o *Owner) keepsSlicers() bool {
 	isSlicer := func(c *book.Carried) bool { return IsSlicer(Relationship(c).Type) }
 	hasAny := slices.ContainsFunc(o.Carried(kindRelationship, Self), isSlicer)
 	if !hasAny {
-		o.Drop(o.Where(o.Sheet), "the slicers and timelines of a sheet's copy; those of the original are kept")
+		o.Drop(Where(o.Sheet), "the slicers and timelines of a sheet's copy; those of the original are kept")
 	}
 	return hasAny && !o.WithoutSlicers
 }
 
-func (o *Owner) bringUpToDate(root *markup.Element, related *Relationships) {
+func (o *Owner) bringUpToDate(root *markup.Element, related *ooxml.Relationships) {
 	renewCopies(root, o.points)
 	switch root.Name {
 	case "chartSpace":
@@ -248,7 +248,7 @@ func (o *Owner) bringUpToDate(root *markup.Element, related *Relationships) {
 	case "wsDr":
 		root.Remove(func(drawing *markup.Element) (gone bool) {
 			drawing.Walk(func(e *markup.Element) {
-				gone = gone || related.lacks(e) || (e.Name == "slicer" || e.Name == "timeslicer") && !o.keepsSlicers()
+				gone = gone || lacks(related, e) || (e.Name == "slicer" || e.Name == "timeslicer") && !o.keepsSlicers()
 			})
 			return gone
 		})

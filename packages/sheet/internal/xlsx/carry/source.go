@@ -7,6 +7,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
@@ -19,17 +20,14 @@ import (
 
 // Source is a file that is being imported.
 type Source struct {
-	Report
-	Package *ooxml.Package
-	Book    *book.Book
-	Blobs   guest.Blobs
+	*ooxml.Source
+	Book *book.Book
 	// Strict says that the file's namespaces are those of strict SpreadsheetML.
 	Strict bool
 
 	context *calc.Context
-	renamed map[string]string // sheet names that had to change, by their folded form
-	taken   map[string]bool   // parts that were read into the model, or dropped with a note
-	stored  map[string]*storedPart
+	renamed map[string]string       // sheet names that had to change, by their folded form
+	stored  map[string]book.Carried // the parts in blobs, which several sheets may carry
 	carried int
 }
 
@@ -37,37 +35,19 @@ type Source struct {
 func NewSource(p *ooxml.Package, blobs guest.Blobs) *Source {
 	b := book.New()
 	return &Source{
-		Package: p, Book: b, Blobs: blobs, context: calc.NewContext(b, abi.Moment{}),
-		renamed: map[string]string{}, taken: map[string]bool{}, stored: map[string]*storedPart{},
+		Source: ooxml.NewSource(p, blobs, &conversion.Report{}), Book: b, context: calc.NewContext(b, abi.Moment{}),
+		renamed: map[string]string{}, stored: map[string]book.Carried{},
 	}
-}
-
-// Claim marks a part as read into the model, so that it is not carried too. It reports whether this is the first claim.
-func (s *Source) Claim(part string) bool {
-	first := !s.taken[part]
-	s.taken[part] = true
-	return first
 }
 
 // Tree claims and reads a part. It returns nil for one that is missing or was claimed before.
 func (s *Source) Tree(part string) *markup.Element {
-	if !s.Package.Has(part) || !s.Claim(part) || s.err != nil {
+	if !s.Package.Has(part) || !s.Claim(part) || s.Err() != nil {
 		return nil
 	}
 	root, err := markup.ReadPart(s.Package, part)
 	s.Fail(err)
 	return root
-}
-
-// Related returns the relationships of a part.
-func (s *Source) Related(part string) Relationships {
-	all, err := s.Package.Relationships(part)
-	s.Fail(err)
-	related := Relationships{List: all, byID: make(map[string]int, len(all))}
-	for i := range slices.Backward(all) {
-		related.byID[all[i].ID] = i
-	}
-	return related
 }
 
 // RenameSheet makes the formulas that are read from now on follow a sheet whose name had to change.
@@ -119,10 +99,8 @@ func (s *Source) Renamed(f *formula.Formula) *formula.Formula {
 
 // Finish lists the parts that were neither read nor carried.
 func (s *Source) Finish() {
-	for _, part := range s.Package.Parts() {
-		if !s.taken[part] && s.stored[part] == nil && !strings.HasPrefix(part, "[trash]") {
-			s.Drop(part, "a part of the file that nothing in the workbook uses")
-		}
+	for _, part := range s.Unused() {
+		s.Drop(part, "a part of the file that nothing in the workbook uses")
 	}
 }
 

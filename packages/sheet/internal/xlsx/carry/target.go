@@ -8,6 +8,7 @@ import (
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/packages/internal/conversion"
 	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
@@ -20,7 +21,7 @@ import (
 
 // Target is a file that is being exported.
 type Target struct {
-	Report
+	conversion.Report
 	ooxml.Builder
 	Book  *book.Book
 	Blobs guest.Blobs
@@ -33,7 +34,6 @@ type Target struct {
 	// WithoutSlicers leaves out slicers and timelines.
 	WithoutSlicers bool
 
-	names      map[string]bool   // in lower case
 	numbers    map[string]int    // the latest number after each stem
 	leaves     map[string]string // parts that sheets can share, by name and blob
 	files      otherFiles
@@ -45,7 +45,7 @@ func NewTarget(b *book.Book, blobs guest.Blobs) *Target {
 	t := &Target{
 		Book: b, Blobs: blobs, Format: numfmt.Settings{Locale: numfmt.FindLocale(b.Settings.Locale), Date1904: b.Settings.Date1904, Year: 2000},
 		Context: calc.NewContext(b, abi.Moment{}),
-		names:   map[string]bool{}, numbers: map[string]int{}, leaves: map[string]string{},
+		numbers: map[string]int{}, leaves: map[string]string{},
 	}
 	t.Workbook = t.Owner(nil)
 	t.files.imported = len(t.Workbook.Stored("externalReferences").List())
@@ -65,11 +65,10 @@ func (t *Target) Name(wanted string) string {
 		wanted, extension = wanted+"_.bin", ".bin"
 	}
 	stem := strings.TrimRight(strings.TrimSuffix(wanted, extension), "0123456789")
-	for t.names[strings.ToLower(wanted)] {
+	for !t.Reserve(wanted) {
 		t.numbers[stem]++
 		wanted = stem + strconv.Itoa(t.numbers[stem]) + extension
 	}
-	t.names[strings.ToLower(wanted)] = true
 	return wanted
 }
 

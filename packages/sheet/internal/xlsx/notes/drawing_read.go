@@ -51,7 +51,7 @@ func (r *Reader) readDrawing(c *carry.Collector, part string) map[address.Cell]b
 	if len(others.Children) > 0 {
 		c.Element(Controls, others)
 	}
-	c.Follow(Controls, c.Related(part))
+	c.Follow(Controls, c.Related(part).List)
 	return boxes
 }
 

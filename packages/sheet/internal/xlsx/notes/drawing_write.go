@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
@@ -24,7 +25,7 @@ const (
 // shapes gives each box a shape, which is valid until the next. Boxes that look alike share it.
 type shapes struct {
 	*carry.Target
-	related *carry.Relationships
+	related *ooxml.Relationships
 	byLook  map[string]*markup.Element
 }
 
@@ -56,7 +57,7 @@ func usualBox() *markup.Element {
 			markup.New("x:Anchor"), markup.New("x:AutoFill").WithText("False")))
 }
 
-func (w *Writer) writeDrawing(o *carry.Owner, sheet *carry.Relationships, boxes []box) *markup.Element {
+func (w *Writer) writeDrawing(o *carry.Owner, sheet *ooxml.Relationships, boxes []box) *markup.Element {
 	if len(boxes) == 0 && o.Stored(Controls) == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package notes
 
 import (
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
@@ -16,7 +17,7 @@ type Reader struct {
 }
 
 // Read reads a sheet's notes. The drawing is the part that its legacyDrawing element names, or "".
-func (r *Reader) Read(c *carry.Collector, sheet *book.Sheet, related *carry.Relationships, drawing string) {
+func (r *Reader) Read(c *carry.Collector, sheet *book.Sheet, related *ooxml.Relationships, drawing string) {
 	boxes := r.readDrawing(c, drawing)
 	threads, threaded := readThreads(c.Tree(related.Target("threadedComment")))
 	comments := c.Tree(related.Target("comments"))
@@ -34,7 +35,7 @@ func (r *Reader) Read(c *carry.Collector, sheet *book.Sheet, related *carry.Rela
 	for comment := range comments.Child("commentList").All("comment") {
 		area, ok := address.ParseArea(comment.Get("ref"))
 		if !ok {
-			c.Drop(c.Where(sheet), "a note that names no valid cell")
+			c.Drop(carry.Where(sheet), "a note that names no valid cell")
 			continue
 		}
 		author := ""

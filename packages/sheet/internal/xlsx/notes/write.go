@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
@@ -30,7 +31,7 @@ type Writer struct {
 }
 
 // Write adds a sheet's notes to the file, and returns its legacyDrawing element or nil.
-func (w *Writer) Write(o *carry.Owner, related *carry.Relationships) *markup.Element {
+func (w *Writer) Write(o *carry.Owner, related *ooxml.Relationships) *markup.Element {
 	notes := slices.SortedStableFunc(slices.Values(o.Sheet.Notes), func(a, b book.Note) int {
 		return cmp.Or(a.Cell.Row-b.Cell.Row, a.Cell.Column-b.Cell.Column)
 	})

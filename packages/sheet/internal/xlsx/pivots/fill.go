@@ -32,7 +32,7 @@ func Fill(t *carry.Target) {
 		if root == nil || !isResolved(t.Context, part) {
 			lost = append(lost, part.Name)
 			for _, each := range tables[part.Name] {
-				t.Drop(t.Where(each.sheet), "a pivot table whose source was deleted; its cells are kept")
+				t.Drop(carry.Where(each.sheet), "a pivot table whose source was deleted; its cells are kept")
 			}
 			continue
 		}

@@ -59,7 +59,7 @@ func DropConnected(t *carry.Target, connections []*markup.Element) bool {
 		if source.Get("type") == "external" && slices.ContainsFunc(connections, isRead) {
 			lost = append(lost, cache.Name)
 			for _, each := range tables[cache.Name] {
-				t.Drop(t.Where(each.sheet), "a pivot table of the data model; its cells are kept")
+				t.Drop(carry.Where(each.sheet), "a pivot table of the data model; its cells are kept")
 			}
 		}
 	}

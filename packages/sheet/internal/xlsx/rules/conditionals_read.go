@@ -6,6 +6,7 @@ import (
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
+	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
 )
 
@@ -37,7 +38,7 @@ func (r *Reader) conditionals(worksheet, extension *markup.Element) {
 				case parent == extension && priority == "":
 					details[id] = rule
 				case len(areas) == 0 || copies > maxSharedAreas || markup.OneOf(rule.Get("type"), conditionalTypes) == "":
-					r.Drop(r.Where(r.Sheet), "a conditional format that has no valid type or range")
+					r.Drop(carry.Where(r.Sheet), "a conditional format that has no valid type or range")
 				default:
 					if rule.Set("extended", markup.Flag(parent == extension)); markup.IsTrue(group.Get("pivot")) {
 						rule.Set("pivot", "1").Set("priority", priority) // a pivot table names its rules by priority

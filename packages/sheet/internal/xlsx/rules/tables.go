@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/crafthost/crafthost/packages/internal/ooxml"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
@@ -41,7 +42,7 @@ func (r *Reader) ReadTable(part string) {
 	if e.Get("tableType") != "" || e.Get("connectionId") != "" {
 		// The table is filled from a query or an XML map, which lists these columns.
 		e.Set("source", part).Set("sourceColumns", strconv.Itoa(len(columns)))
-		r.Follow(part, r.Related(part))
+		r.Follow(part, r.Related(part).List)
 	}
 	table.Extra = markup.Leftover(e)
 	r.Sheet.Tables = append(r.Sheet.Tables, table)
@@ -63,7 +64,7 @@ func TableID(table *book.Table) int {
 }
 
 // WriteTables adds the sheet's tables to the file, and returns their list or nil.
-func (w *Writer) WriteTables(related *carry.Relationships) *markup.Element {
+func (w *Writer) WriteTables(related *ooxml.Relationships) *markup.Element {
 	if w.tableIDs == nil {
 		w.tableIDs = &Numbers{}
 		for _, sheet := range w.Book.Sheets {

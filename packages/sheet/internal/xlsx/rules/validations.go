@@ -5,6 +5,7 @@ import (
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
+	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/carry"
 	"github.com/crafthost/crafthost/packages/sheet/internal/xlsx/markup"
 )
 
@@ -24,7 +25,7 @@ func (r *Reader) validations(list *markup.Element) {
 			PromptTitle: text("promptTitle"), Prompt: text("prompt"), ErrorTitle: text("errorTitle"), ErrorMessage: text("error"),
 		}
 		if len(v.Areas) == 0 {
-			r.Drop(r.Where(r.Sheet), "a validation that has no valid range")
+			r.Drop(carry.Where(r.Sheet), "a validation that has no valid range")
 			continue
 		}
 		for _, name := range [...]string{"formula1", "formula2"} {

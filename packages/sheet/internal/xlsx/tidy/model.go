@@ -77,7 +77,7 @@ func dataModel(t *carry.Target) {
 		return
 	}
 	if !slices.ContainsFunc(list.List(), func(e *markup.Element) bool { return hasLostSource(t, model, e) }) {
-		t.Note(abi.NoteUnsupported, "",
+		t.Note(abi.NoteUnsupported,
 			"the data model keeps its own copy of its data, edited or not, until Excel refreshes it")
 		return
 	}
