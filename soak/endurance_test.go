@@ -105,9 +105,9 @@ func (l *listener) connect() {
 	go func() {
 		defer response.Body.Close()
 		for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-			var commit events.Committed
-			if data, found := strings.CutPrefix(lines.Text(), "data: "); found && json.Unmarshal([]byte(data), &commit) == nil && commit.Rev != 0 {
-				l.heard.Store(commit.Rev)
+			var commit events.Version
+			if data, found := strings.CutPrefix(lines.Text(), "data: "); found && json.Unmarshal([]byte(data), &commit) == nil && commit.Version != 0 {
+				l.heard.Store(int64(commit.Version))
 			}
 		}
 	}()

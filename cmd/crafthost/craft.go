@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/api/workbook"
 )
 
 // These commands are the editors' protocols one request at a time, so they print the server's JSON.
@@ -51,16 +52,16 @@ func craftCommands() builder {
 
 func workbookCommands() builder {
 	return group("workbook", "Speak the live-editing protocol of workbooks",
-		call(api.CreateWorkbook, "create SLUG", "crafthost workbook create budget --name Budget").with("slug"),
-		call(api.ImportWorkbook, "import SLUG", "crafthost workbook import budget --file import.json").packet(),
-		call(api.ReadWorkbook, "read SLUG", "crafthost workbook read budget"),
-		call(api.EditWorkbook, "edit SLUG", "crafthost workbook edit budget --file edit.json").packet(),
-		call(api.WorkbookCommits, "commits SLUG", "crafthost workbook commits budget --since 41"),
-		call(api.WorkbookStatus, "status SLUG MUTATION", "crafthost workbook status budget import-1"),
-		call(api.ShareWorkbook, "share SLUG", "crafthost workbook share budget --editor ada@example.com"),
+		call(workbook.Create, "create SLUG", "crafthost workbook create budget --name Budget").with("slug"),
+		call(workbook.Import, "import SLUG", "crafthost workbook import budget --file import.json").packet(),
+		call(workbook.Read, "read SLUG", "crafthost workbook read budget"),
+		call(workbook.Edit, "edit SLUG", "crafthost workbook edit budget --file edit.json").packet(),
+		call(workbook.ListCommits, "commits SLUG", "crafthost workbook commits budget --since 41"),
+		call(workbook.GetStatus, "status SLUG MUTATION", "crafthost workbook status budget import-1"),
+		call(workbook.Share, "share SLUG", "crafthost workbook share budget --editor ada@example.com"),
 		group("session", "Open and close editor sessions",
-			call(api.OpenWorkbookSession, "open SLUG", "crafthost workbook session open budget"),
-			call(api.CloseWorkbookSession, "close SLUG SESSION", "crafthost workbook session close budget ws_3ktw…"),
+			call(workbook.OpenSession, "open SLUG", "crafthost workbook session open budget"),
+			call(workbook.CloseSession, "close SLUG SESSION", "crafthost workbook session close budget ws_3ktw…"),
 		),
 	)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/server"
 	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
@@ -120,7 +121,7 @@ func TestEveryRouteHasACommand(t *testing.T) {
 	eachCommand(new(cli).root(), func(command *cobra.Command) {
 		called = append(called, strings.Fields(command.Annotations[routeAnnotation])...)
 	})
-	for _, spec := range api.Specs() {
+	for _, spec := range server.Routes() {
 		if !slices.Contains(called, spec.ID) {
 			t.Errorf("%s %s has no command", spec.Method, spec.Path)
 		}

@@ -33,7 +33,7 @@ func (s *Service) endListens(next mcp.MethodHandler) mcp.MethodHandler {
 			defer end()
 			// Whatever ended it, the client's next request is told.
 			_ = s.Streams.While(ctx, r.task.PageID, func(tx *store.Tx) error {
-				_, err := r.ref.Enter(tx, application.Closed, access.Edit)
+				_, err := r.Ref.Enter(tx, application.Closed, access.Edit)
 				return err
 			})
 		}()

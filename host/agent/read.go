@@ -11,34 +11,35 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// pageBytes is the most of a document that one call returns.
-const pageBytes = 48 << 10
+// PageBytes is the most of a document that one call returns.
+const PageBytes = 48 << 10
 
-// paged is a JSON value whole, or a part of its text.
-type paged struct {
+// Paged is a JSON value whole, or a part of its text.
+type Paged struct {
 	Result     json.RawMessage `json:"result,omitempty"`
 	Part       string          `json:"part,omitempty"`
 	NextOffset int             `json:"next_offset,omitempty"`
 	TotalBytes int             `json:"total_bytes,omitempty"`
 }
 
-func pageOf(value []byte, offset int) (paged, error) {
-	if offset == 0 && len(value) <= pageBytes {
-		return paged{Result: value}, nil
+// PageOf returns the part of a JSON value that starts at an offset.
+func PageOf(value []byte, offset int) (Paged, error) {
+	if offset == 0 && len(value) <= PageBytes {
+		return Paged{Result: value}, nil
 	}
 	if offset < 0 || offset >= len(value) || !utf8.RuneStart(value[offset]) {
-		return paged{}, problem.BadRequest("offset must be a next_offset that the same call returned, at the same version")
+		return Paged{}, problem.BadRequest("offset must be a next_offset that the same call returned, at the same version")
 	}
-	end := min(offset+pageBytes, len(value))
+	end := min(offset+PageBytes, len(value))
 	for end < len(value) && !utf8.RuneStart(value[end]) {
 		end--
 	}
-	return paged{Part: string(value[offset:end]), NextOffset: end % len(value), TotalBytes: len(value)}, nil
+	return Paged{Part: string(value[offset:end]), NextOffset: end % len(value), TotalBytes: len(value)}, nil
 }
 
 type reading struct {
 	Query   json.RawMessage `json:"query"`
-	Version number          `json:"version"`
+	Version Number          `json:"version"`
 	Offset  int             `json:"offset"`
 }
 
@@ -55,10 +56,10 @@ type briefing struct {
 type readResult struct {
 	*briefing
 	Version lease.Number `json:"version"`
-	paged
+	Paged
 }
 
-func read(r *run, in reading) (_ any, err error) {
+func read(r *Run, in reading) (_ any, err error) {
 	var result readResult
 	if in.Query == nil || string(in.Query) == "null" {
 		if result.briefing, result.Version, err = r.brief(); err != nil || result.Query == nil {
@@ -66,15 +67,15 @@ func read(r *run, in reading) (_ any, err error) {
 		}
 		in.Query = result.Query
 	}
-	answer, err := r.Documents.Query(r, r.ref, int64(in.Version), in.Query)
+	answer, err := r.Documents.Query(r, r.Ref, int64(in.Version), in.Query)
 	if result.Version = answer.Version; err == nil {
-		result.paged, err = pageOf(answer.Result, in.Offset)
+		result.Paged, err = PageOf(answer.Result, in.Offset)
 	}
 	return result, err
 }
 
 // brief picks the application's first query for agents that needs no field.
-func (r *run) brief() (b *briefing, version lease.Number, err error) {
+func (r *Run) brief() (b *briefing, version lease.Number, err error) {
 	b = &briefing{Application: r.manifest.ID}
 	for _, query := range r.manifest.Queries {
 		if query.Agent && needsNoField(query) && b.Query == nil {
@@ -82,7 +83,7 @@ func (r *run) brief() (b *briefing, version lease.Number, err error) {
 		}
 	}
 	err = r.Store.Read(r, func(tx *store.Tx) error {
-		at, err := r.ref.Enter(tx, application.Closed, access.ReadPrivate)
+		at, err := r.Ref.Enter(tx, application.Closed, access.ReadPrivate)
 		if err == nil {
 			tx.Query(`SELECT instruction, targets FROM tasks WHERE id = $1`, r.task.ID).First(&b.Instruction, store.JSON{Of: &b.Targets})
 			b.WholeDocument, b.Holder, version = len(b.Targets) == 0, at.Status(tx).Holder, lease.Number(at.Content.Version)

@@ -20,9 +20,9 @@ const maxRequests = 64
 
 var requestPattern = regexp.MustCompile(`^[A-Za-z0-9_.:-]{1,128}$`)
 
-// once counts a change against the task's limit, and makes sure that repeating it never runs the engine again.
+// Once counts a change against the task's limit, and makes sure that repeating it never runs the engine again.
 // Change itself finds an earlier receipt or proposal; an earlier refusal by the engine is kept here.
-func (r *run) once(id string, request any, change func() (any, error)) (any, error) {
+func (r *Run) Once(id string, request any, change func() (any, error)) (any, error) {
 	if !requestPattern.MatchString(id) {
 		return nil, problem.BadRequest("the request's id must be 1 to 128 letters, digits and _ . : -")
 	}
@@ -56,8 +56,8 @@ func cameBeforeEngine(refusal *problem.Problem) bool {
 		slices.Contains([]string{lease.Held, lease.Stale, "unknown_command"}, refusal.Code)
 }
 
-func (r *run) admit(tx *store.Tx, id, fingerprint string) (isNew bool, err error) {
-	if _, err := r.ref.Enter(tx, application.Closed, access.Edit); err != nil {
+func (r *Run) admit(tx *store.Tx, id, fingerprint string) (isNew bool, err error) {
+	if _, err := r.Ref.Enter(tx, application.Closed, access.Edit); err != nil {
 		return false, err
 	}
 	var known string

@@ -70,11 +70,11 @@ func List(tx *store.Tx, ref lease.Ref, id string) ([]Status, error) {
 	return tasks, nil
 }
 
-func (s *Service) noteCall(ctx context.Context, taskID, tool, outcome string) error {
+func (s *Service) noteCall(ctx context.Context, taskID, Tool, outcome string) error {
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
 		var calls []Call
 		tx.Query(`SELECT calls FROM tasks WHERE id = $1`, taskID).First(store.JSON{Of: &calls})
-		calls = append(calls[max(0, len(calls)+1-keptCalls):], Call{tool, outcome, tx.Now()})
+		calls = append(calls[max(0, len(calls)+1-keptCalls):], Call{Tool, outcome, tx.Now()})
 		tx.Exec(`UPDATE tasks SET calls = $2 WHERE id = $1`, taskID, store.JSON{Of: calls})
 		return nil
 	})

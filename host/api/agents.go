@@ -108,7 +108,7 @@ func settingAgents(enabled bool) func(*call, route.None) (route.None, error) {
 func (s *Services) mcp() endpoint {
 	spec := &route.Spec{ID: "mcp", Public: true}
 	server := s.Agents.Handler(func(w http.ResponseWriter, r *http.Request, err error) { s.newCall(w, r, spec).reply(nil, err) })
-	return endpoint{spec, func(c *call) (any, error) {
+	return endpoint{Spec: spec, handle: func(c *call) (any, error) {
 		if listens := agent.Listens(c.request.Header); listens || c.isLarge() {
 			secret, _ := secretOf(c.request)
 			account, err := c.Door.Screen(c, access.NewAgentCaller(secret))

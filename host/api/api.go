@@ -53,16 +53,21 @@ type Services struct {
 	// OIDC is nil when there is no identity provider.
 	OIDC *oidc.Provider
 	Log  *slog.Logger
+	// Dialects add their routes to the general ones.
+	Dialects []*Dialect
 	// Leaving fails the readiness check.
 	Leaving   atomic.Bool
 	outages   rate.Sometimes
 	backingUp sync.Mutex
+	openAPI   func() ([]byte, error)
 }
 
 // endpoint is a route with its handler.
 type endpoint struct {
 	*route.Spec
 	handle func(*call) (any, error)
+	// dialect is nil for a general route.
+	dialect *Dialect
 }
 
 var endpoints []endpoint
@@ -70,7 +75,13 @@ var endpoints []endpoint
 // define adds a route to the API.
 func define[In, Out any](id, pattern, summary string, spec route.Spec, handle func(*call, In) (Out, error)) route.Route[In, Out] {
 	r := route.New[In, Out](id, pattern, summary, spec)
-	endpoints = append(endpoints, endpoint{r.Spec, func(c *call) (any, error) {
+	endpoints = append(endpoints, endpoint{Spec: r.Spec, handle: decoding(r, handle)})
+	return r
+}
+
+// decoding makes a handler that reads its own input.
+func decoding[In, Out any](r route.Route[In, Out], handle func(*call, In) (Out, error)) func(*call) (any, error) {
+	return func(c *call) (any, error) {
 		var in In
 		if err := r.Decode(&in, c.request, c.path); err != nil {
 			return nil, err
@@ -81,8 +92,7 @@ func define[In, Out any](id, pattern, summary string, spec route.Spec, handle fu
 			return nil, err
 		}
 		return handle(c, in)
-	}})
-	return r
+	}
 }
 
 // Common kinds of route.
@@ -95,32 +105,26 @@ var (
 	admittedReadsWhole = route.Spec{Admitted: true, Whole: true}
 )
 
-// Specs lists every route.
-func Specs() (specs []*route.Spec) {
-	for _, e := range endpoints {
+// Specs lists the general routes and those of the dialects.
+func Specs(dialects []*Dialect) (specs []*route.Spec) {
+	for _, e := range endpointsWith(dialects) {
 		specs = append(specs, e.Spec)
 	}
 	return specs
 }
 
-var openAPI = sync.OnceValues(func() ([]byte, error) { return route.OpenAPI(Specs()) })
-
 // OpenAPI serves the description of every route.
-var OpenAPI route.Route[route.None, json.RawMessage]
-
-// It describes itself, so it cannot be a plain initialiser.
-func init() {
-	OpenAPI = define("openapi", "GET /openapi.json", "Print the OpenAPI document of the HTTP API", plain,
-		func(*call, route.None) (json.RawMessage, error) { return openAPI() })
-}
+var OpenAPI = define("openapi", "GET /openapi.json", "Print the OpenAPI document of the HTTP API", plain,
+	func(c *call, _ route.None) (json.RawMessage, error) { return c.openAPI() })
 
 // Handler returns the host's whole HTTP interface.
 func (s *Services) Handler() http.Handler {
 	s.outages.Interval = 10 * time.Second
+	s.openAPI = sync.OnceValues(func() ([]byte, error) { return route.OpenAPI(Specs(s.Dialects)) })
 	router := mux.NewRouter().SkipClean(true)
 	// The router tries each route in turn.
 	for _, frequent := range []bool{true, false} {
-		for _, e := range endpoints {
+		for _, e := range endpointsWith(s.Dialects) {
 			if e.Frequent == frequent {
 				router.Handle(route.Prefix+e.Path, s.serve(e)).Methods(e.Method)
 			}
@@ -142,17 +146,18 @@ func (s *Services) Handler() http.Handler {
 // refuse answers, without reading it, a request that reaches no route.
 func refuse(w http.ResponseWriter, refusal error) {
 	w.(*exchange).route = "none"
-	writeProblem(w, problem.Of(refusal), false)
+	writeProblem(w, problem.Of(refusal))
 }
 
 // missing tells only those with a credential that a route does not exist.
 func (s *Services) missing(refusal error) http.Handler {
-	return s.serve(endpoint{&route.Spec{ID: "none"}, func(*call) (any, error) { return nil, refusal }})
+	return s.serve(endpoint{Spec: &route.Spec{ID: "none"}, handle: func(*call) (any, error) { return nil, refusal }})
 }
 
 func (s *Services) serve(e endpoint) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := s.newCall(w, r, e.Spec)
+		c.dialect = e.dialect
 		if e.Admitted {
 			c.requireAdmission()
 		}

@@ -23,6 +23,7 @@ type call struct {
 	writer    *exchange
 	request   *http.Request
 	spec      *route.Spec
+	dialect   *Dialect
 	path      map[string]string
 	caller    access.Caller
 	admission string

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
-	"github.com/crafthost/crafthost/host/api"
+	"github.com/crafthost/crafthost/host/server"
 	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
@@ -211,7 +211,7 @@ func TestEveryRouteIsInATable(t *testing.T) {
 	for _, r := range slices.Concat(tables...) {
 		requests = append(requests, r.request)
 	}
-	for _, spec := range api.Specs() {
+	for _, spec := range server.Routes() {
 		if !slices.ContainsFunc(requests, func(request string) bool { return hosttest.RouteOf(request) == spec }) {
 			t.Errorf("%s %s is in no table", spec.Method, spec.Path)
 		}

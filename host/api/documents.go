@@ -24,7 +24,7 @@ type (
 	// NewDocument is a page and its first version.
 	NewDocument struct {
 		page.Spec
-		ApplicationID string `json:"applicationId" jsonschema:"the application, such as word or sheet"`
+		ApplicationID string `json:"applicationId" jsonschema:"the application's id, as the list of applications gives it"`
 		Upload
 	}
 	// Created is the receipt of a new document.
@@ -51,7 +51,7 @@ type (
 	}
 	// Concealment is the owner's choice about what is not in plain view.
 	Concealment struct {
-		WithConcealed bool `json:"withConcealed,omitempty" jsonschema:"also share what is not in plain view, such as hidden sheets and tracked deletions"`
+		WithConcealed bool `json:"withConcealed,omitempty" jsonschema:"also share what is not in plain view, such as hidden parts and tracked deletions"`
 	}
 	// Exporting asks for a version as a file.
 	Exporting struct {

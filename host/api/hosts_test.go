@@ -83,7 +83,7 @@ func TestLeasesAndEventsCrossHosts(t *testing.T) {
 	set(bob, "a", "x").Want(409, "ada")
 	holder.Person = holder.On(second)
 	holder.save("saved elsewhere").Want(200)
-	stream.Await("workbook.committed", `"rev":2`)
+	stream.Await("version", `"version":"2"`)
 
 	first.Clock.Advance(lease.Duration)
 	set(bob.On(first), "b", "next").Want(200)

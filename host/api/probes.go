@@ -24,7 +24,7 @@ var statusOK = map[string]string{"status": "ok"}
 
 func (s *Services) probes() map[string]http.Handler {
 	probe := func(id string, public bool, handle func(*call) (any, error)) http.Handler {
-		return s.serve(endpoint{&route.Spec{ID: id, Status: http.StatusOK, Public: public}, handle})
+		return s.serve(endpoint{Spec: &route.Spec{ID: id, Status: http.StatusOK, Public: public}, handle: handle})
 	}
 	return map[string]http.Handler{
 		HealthPath:    probe("health", true, func(*call) (any, error) { return statusOK, nil }),

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/crafthost/crafthost/host/api/limit"
@@ -27,11 +26,11 @@ func (c *call) reply(out any, err error) {
 			c.Log.Debug("an answer was cut short", "route", c.spec.ID, "error", err)
 		}
 	case err != nil:
-		refusal, onWorkbook := c.explain(err), strings.Contains(c.spec.Path, "/workbook")
-		if onWorkbook {
-			refusal = workbookRefusal(refusal)
+		refusal := c.explain(err)
+		if c.dialect != nil && c.dialect.Refusal != nil {
+			refusal = c.dialect.Refusal(refusal)
 		}
-		writeProblem(c.writer, refusal, onWorkbook)
+		writeProblem(c.writer, refusal)
 	case c.status == http.StatusNoContent:
 		c.writer.Header().Set("Cache-Control", "no-store")
 		c.writer.WriteHeader(c.status)
@@ -92,11 +91,8 @@ func (s *Services) noteOutage(err error) {
 	s.outages.Do(func() { s.Log.Error("the database is not answering", "error", err) })
 }
 
-func writeProblem(w http.ResponseWriter, p *problem.Problem, errorIsCode bool) {
+func writeProblem(w http.ResponseWriter, p *problem.Problem) {
 	body := map[string]any{"error": p.Message, "code": p.Code, "message": p.Message}
-	if errorIsCode {
-		body["error"] = p.Code
-	}
 	maps.Copy(body, p.Details)
 	if seconds, found := p.Details[problem.RetryAfter]; found {
 		w.Header().Set("Retry-After", fmt.Sprint(seconds))

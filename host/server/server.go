@@ -133,6 +133,7 @@ func (h *Host) assemble(config Config) error {
 		Store: h.Store, Applications: h.Applications, Documents: h.Documents,
 		Leases: h.Leases, Routines: h.Routines, Streams: h.Streams, Log: h.Log,
 	}
+	h.addDialects()
 	h.Panels = panel.NewService(h.Store, h.Applications, h.Routines, h.Door)
 	return err
 }

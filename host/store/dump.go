@@ -64,24 +64,24 @@ func dump(tx *Tx, postgres bool, work func(Dump) error) (err error) {
 	return work(d)
 }
 
-// cell is one column of the row in hand.
-type cell interface {
+// field is one column of the row in hand.
+type field interface {
 	sql.Scanner
 	driver.Valuer
 }
 
 // columnTypes are those that mean the same on both databases: how to read one, and whether a value fits it.
 var columnTypes = map[string]struct {
-	newCell func() cell
-	fits    func(any) bool
+	newField func() field
+	fits     func(any) bool
 }{
-	"BIGINT":  {newCell[int64], isA[int64]},
-	"BOOLEAN": {newCell[bool], isA[bool]},
-	"TEXT":    {newCell[string], isA[string]},
-	"BYTEA":   {newCell[[]byte], isA[[]byte]},
+	"BIGINT":  {newField[int64], isA[int64]},
+	"BOOLEAN": {newField[bool], isA[bool]},
+	"TEXT":    {newField[string], isA[string]},
+	"BYTEA":   {newField[[]byte], isA[[]byte]},
 }
 
-func newCell[T any]() cell { return new(sql.Null[T]) }
+func newField[T any]() field { return new(sql.Null[T]) }
 
 func isA[T any](value any) bool {
 	_, is := value.(T)
@@ -90,20 +90,20 @@ func isA[T any](value any) bool {
 
 // Each gives every row of a table to visit, one at a time, as nil, int64, bool, string and []byte.
 func (d Dump) Each(table Table, visit func(row []any) error) (err error) {
-	cells, row := make([]any, len(table.Columns)), make([]any, len(table.Columns))
+	fields, row := make([]any, len(table.Columns)), make([]any, len(table.Columns))
 	for i, name := range table.types {
 		columnType, known := columnTypes[name]
 		if !known {
 			return fmt.Errorf("%s.%s has the type %s, which cannot be dumped", table.Name, table.Columns[i], name)
 		}
-		cells[i] = columnType.newCell()
+		fields[i] = columnType.newField()
 	}
 	d.Query(`SELECT `+quoted(table.Columns...)+` FROM `+quoted(table.Name)).While(func() bool {
-		for i := range cells {
-			row[i], _ = cells[i].(cell).Value() // These four types are values already.
+		for i := range fields {
+			row[i], _ = fields[i].(field).Value() // These four types are values already.
 		}
 		err = visit(row)
 		return err == nil
-	}, cells...)
+	}, fields...)
 	return cmp.Or(err, d.err)
 }

@@ -31,6 +31,8 @@ type Streams struct {
 	Store     *store.Store
 	Leases    *lease.Keeper
 	Heartbeat time.Duration
+	// Announcers add the dialects' events to a document's stream.
+	Announcers []Announcer
 	// Stopping ends every stream when it is closed.
 	Stopping <-chan struct{}
 }
@@ -42,14 +44,20 @@ type Retired struct {
 	Draft string `json:"draft"`
 }
 
-// Committed says that a version is durable.
-type Committed struct {
-	PageID     string `json:"page_id"`
-	Rev        int64  `json:"rev"`
-	Generation int64  `json:"generation"`
-	Kind       string `json:"kind"`
-	Cells      int64  `json:"cells"`
+// Version says that the head has moved on to a durable version.
+type Version struct {
+	Version lease.Number `json:"version"`
+	Epoch   int64        `json:"epoch"`
 }
+
+// Event is one event of a stream.
+type Event struct {
+	Name string
+	Data any
+}
+
+// Announcer gives a dialect's event for a new version of any document.
+type Announcer func(pageID string, revision history.Revision) Event
 
 // documentStream is one admission's stream.
 type documentStream struct {
@@ -120,7 +128,7 @@ func (s *Streams) repeat(ctx context.Context, notices *store.Listener, step func
 
 func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err error) {
 	var status lease.Status
-	var commits []Committed
+	var commits []Event
 	var proposals []string
 	var retired *Retired
 	if err := d.Store.Read(ctx, func(tx *store.Tx) error {
@@ -161,7 +169,7 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 	return false, d.report(status, commits, beat)
 }
 
-func (d *documentStream) report(status lease.Status, commits []Committed, beat bool) error {
+func (d *documentStream) report(status lease.Status, commits []Event, beat bool) error {
 	custody := status
 	custody.ExpiresAt = nil
 	if beat || !reflect.DeepEqual(custody, d.last) {
@@ -171,7 +179,7 @@ func (d *documentStream) report(status lease.Status, commits []Committed, beat b
 		}
 	}
 	for _, commit := range commits {
-		if err := d.send("workbook.committed", commit); err != nil {
+		if err := d.send(commit.Name, commit.Data); err != nil {
 			return err
 		}
 	}
@@ -189,23 +197,19 @@ func (d *documentStream) retirement(tx *store.Tx) Retired {
 	return Retired{Reason: "authority_changed", Draft: "retain"}
 }
 
-// commits lists the versions since the last call, for those who may read them.
-func (d *documentStream) commits(tx *store.Tx, at lease.Handle) (commits []Committed) {
+// commits announces the versions since the last call, for those who may read them.
+func (d *documentStream) commits(tx *store.Tx, at lease.Handle) (commits []Event) {
 	head := at.Content.Version
 	if head == d.pushed || !at.Can(access.ReadPrivate) {
 		return nil
 	}
-	for _, r := range (history.Span{PageID: at.PageID, First: max(d.pushed, head-maxPushes) + 1, Last: head, Limit: maxPushes}).Oldest(tx) {
-		commit := Committed{PageID: at.PageID, Rev: r.Version, Generation: r.Epoch, Kind: "snapshot"}
-		if r.Kind == history.Edit {
-			commit.Kind = "cells"
+	unseen := history.Span{PageID: at.PageID, First: max(d.pushed, head-maxPushes) + 1, Last: head, Limit: maxPushes}
+	d.pushed = head
+	commits = []Event{{"version", Version{lease.Number(head), at.Content.Epoch}}}
+	for _, revision := range unseen.Oldest(tx) {
+		for _, announce := range d.Announcers {
+			commits = append(commits, announce(at.PageID, revision))
 		}
-		for _, region := range r.Effects.Written {
-			if box := region.Box; box != nil {
-				commit.Cells += (int64(box[2]) - int64(box[0]) + 1) * (int64(box[3]) - int64(box[1]) + 1)
-			}
-		}
-		commits, d.pushed = append(commits, commit), r.Version
 	}
 	return commits
 }

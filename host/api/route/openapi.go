@@ -52,7 +52,7 @@ var components = object{
 		"admission": parameter(AdmissionHeader, InHeader, true, "An admission's session_token.", object{"type": "string"}),
 	},
 	"responses": object{"refusal": object{
-		"description": "A refusal. On the workbook routes, error repeats the code. Some codes bring further members.",
+		"description": "A refusal. On a dialect's routes, error may repeat the code. Some codes bring further members.",
 		"content": jsonContent(object{
 			"type": "object", "required": []string{"error", "code", "message"},
 			"properties": object{"error": object{"type": "string"}, "code": object{"type": "string"}, "message": object{"type": "string"}},

@@ -100,7 +100,7 @@ func Reserve(tx *store.Tx, caller access.Caller, spec Spec) (summary Summary, cr
 		}
 	}
 	if summary, err = create(tx, caller, spec); err == nil && len(waiting) >= maxReserved {
-		err = problem.New(http.StatusTooManyRequests, "too_many_empty_pages", "you have the limit of %d empty workbooks; fill or delete one first", maxReserved)
+		err = problem.New(http.StatusTooManyRequests, "too_many_empty_pages", "you have the limit of %d empty pages; fill or delete one first", maxReserved)
 	}
 	return summary, true, err
 }

@@ -12,14 +12,14 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/route"
+	"github.com/crafthost/crafthost/host/server"
 )
 
 var (
 	compiling sync.Mutex
 	compiler  = sync.OnceValues(func() (*jsonschema.Compiler, error) {
-		text, err := route.OpenAPI(api.Specs())
+		text, err := route.OpenAPI(server.Routes())
 		if err != nil {
 			return nil, err
 		}
@@ -38,7 +38,7 @@ func RouteOf(request string) *route.Spec {
 	method, path, _ := strings.Cut(request, " ")
 	path, _, _ = strings.Cut(path, "?")
 	var best *route.Spec
-	for _, spec := range api.Specs() {
+	for _, spec := range server.Routes() {
 		matches := spec.Method == method && slices.EqualFunc(strings.Split(spec.Path, "/"), strings.Split(path, "/"),
 			func(pattern, step string) bool { return pattern == step || strings.HasPrefix(pattern, "{") })
 		if matches && (best == nil || strings.Count(spec.Path, "{") < strings.Count(best.Path, "{")) {

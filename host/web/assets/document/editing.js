@@ -86,7 +86,7 @@ export class Editing {
             () => {},
           );
         if (name === "lease") onLease(data);
-        else if (name === "workbook.committed") onVersion(data.rev);
+        else if (name === "version") onVersion(Number(data.version));
         else if (name === "proposals") onProposals(data.open);
         else if (name === "session_retired") Promise.resolve(data.draft === "purge" && drafts.erase()).finally(reopen);
       },

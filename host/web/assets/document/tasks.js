@@ -35,7 +35,7 @@ export async function open({ path }) {
 function consentFields(agents) {
   const reach = (/** @type {string} */ value, /** @type {string} */ label) =>
     h("label", { class: "check" }, h("input", { type: "radio", name: "reach", value, required: true }), label);
-  const targets = { name: "targets", rows: 2, "aria-label": "Parts", placeholder: "One on each line, such as Sheet1!B2:B9" };
+  const targets = { name: "targets", rows: 2, "aria-label": "Parts", placeholder: "One address on each line" };
   return [
     choice(
       "Agent",

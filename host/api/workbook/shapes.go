@@ -1,9 +1,10 @@
-package api
+package workbook
 
 import (
 	"encoding/json"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/host/api"
 )
 
 // The inputs of the workbook routes.
@@ -14,9 +15,9 @@ type (
 		BaseRev    *int64 `json:"base_rev"`
 		Generation *int64 `json:"generation" jsonschema:"the document's epoch; 0 for an empty page"`
 	}
-	// WorkbookImport replaces a workbook.
-	WorkbookImport struct {
-		OnPage
+	// ImportRequest replaces a workbook.
+	ImportRequest struct {
+		api.OnPage
 		Mutation
 		MandateID string `json:"mandate_id,omitempty" jsonschema:"accepted and not used: a person needs no mandate"`
 		Command   struct {
@@ -24,16 +25,16 @@ type (
 			Snapshot json.RawMessage `json:"snapshot"`
 		} `json:"command"`
 	}
-	// WorkbookEdit is one batch from an editor session.
-	WorkbookEdit struct {
-		OnPage
+	// EditRequest is one batch from an editor session.
+	EditRequest struct {
+		api.OnPage
 		SessionID string `json:"session_id"`
 		Mutation
 		Ops json.RawMessage `json:"ops" jsonschema:"an array of at most 10000 commands"`
 	}
 	// NewEditor names a member who may edit.
 	NewEditor struct {
-		OnPage
+		api.OnPage
 		Editor  string `json:"editor" jsonschema:"the member's email or id"`
 		Publish bool   `json:"publish,omitempty" jsonschema:"accepted and not needed"`
 	}
@@ -41,22 +42,22 @@ type (
 
 // The outputs of the workbook routes.
 type (
-	// WorkbookPage is a page that waits for its workbook.
-	WorkbookPage struct {
+	// EmptyPage is a page that waits for its workbook.
+	EmptyPage struct {
 		PageID string `json:"page_id"`
 		Slug   string `json:"slug"`
 		Name   string `json:"name"`
 	}
-	// Workbook is the head of a workbook.
-	Workbook struct {
+	// Head is the head of a workbook.
+	Head struct {
 		PageID       string          `json:"page_id"`
 		Rev          int64           `json:"rev"`
 		Generation   int64           `json:"generation"`
 		StructureRev int64           `json:"structure_rev" jsonschema:"the latest revision that replaced the whole workbook"`
 		Snapshot     json.RawMessage `json:"snapshot"`
 	}
-	// WorkbookReceipt proves that a mutation is durable.
-	WorkbookReceipt struct {
+	// Receipt proves that a mutation is durable.
+	Receipt struct {
 		PageID     string          `json:"page_id"`
 		MutationID string          `json:"mutation_id"`
 		Rev        int64           `json:"rev"`
@@ -69,10 +70,10 @@ type (
 	}
 	// OperationStatus is a receipt, and where the workbook stands now.
 	OperationStatus struct {
-		Receipt    WorkbookReceipt `json:"receipt"`
-		Delivery   string          `json:"delivery"`
-		HeadRev    int64           `json:"head_rev"`
-		Generation int64           `json:"generation"`
+		Receipt    Receipt `json:"receipt"`
+		Delivery   string  `json:"delivery"`
+		HeadRev    int64   `json:"head_rev"`
+		Generation int64   `json:"generation"`
 	}
 	// ClosedSession confirms the end of an editor session.
 	ClosedSession struct {
@@ -91,8 +92,8 @@ type (
 		Rev        int64  `json:"rev"`
 		ActorLabel string `json:"actor_label"`
 	}
-	// WorkbookCommit is one revision in the feed.
-	WorkbookCommit struct {
+	// Commit is one revision in the feed.
+	Commit struct {
 		Rev        int64  `json:"rev"`
 		Kind       string `json:"kind" jsonschema:"cells, or snapshot: read the workbook again"`
 		ActorLabel string `json:"actor_label"`
@@ -101,15 +102,15 @@ type (
 		MutationID string `json:"mutation_id,omitempty"`
 		Ops        []Cell `json:"ops,omitempty"`
 	}
-	// WorkbookFeed is a stretch of revisions.
-	WorkbookFeed struct {
-		HeadRev    int64            `json:"head_rev"`
-		Generation int64            `json:"generation"`
-		MinSince   int64            `json:"min_since"`
-		Commits    []WorkbookCommit `json:"commits"`
+	// Feed is a stretch of revisions.
+	Feed struct {
+		HeadRev    int64    `json:"head_rev"`
+		Generation int64    `json:"generation"`
+		MinSince   int64    `json:"min_since"`
+		Commits    []Commit `json:"commits"`
 	}
-	// SharedWorkbook is the result of naming an editor.
-	SharedWorkbook struct {
+	// Shared is the result of naming an editor.
+	Shared struct {
 		Page            string `json:"page"`
 		Editor          string `json:"editor"`
 		EditorUserID    string `json:"editor_user_id"`
