@@ -1,8 +1,9 @@
 package abi_test
 
 import (
+	_ "embed"
+	"encoding/json"
 	"flag"
-	"math"
 	"reflect"
 	"testing"
 
@@ -17,35 +18,24 @@ func area(scope string, top, left, bottom, right int32) abi.Region {
 	return abi.Region{Scope: scope, Box: &abi.Box{top, left, bottom, right}}
 }
 
+// The bridge's carry.js is tested against the same cases.
+//
+//go:embed testdata/carry.json
+var carryCases []byte
+
 func TestCarry(t *testing.T) {
-	insert := abi.Move{From: area("a", 3, 0, 98, 9), To: new(area("a", 4, 0, 99, 9))}
-	remove := abi.Move{From: area("a", 4, 0, 99, 9), To: new(area("a", 3, 0, 98, 9))}
-	cut := abi.Move{From: area("a", 3, 1, 4, 1), To: new(area("a", 20, 1, 21, 1))}
-	across := abi.Move{From: area("a", 0, 0, 1, 1), To: new(area("b", 5, 5, 6, 6))}
-	sort := abi.Move{From: area("a", 1, 0, 4, 1), Order: []int32{3, 2, 1, 0}}
-	rename := abi.Move{From: abi.Region{Scope: "a"}, To: &abi.Region{Scope: "b"}}
-	far := abi.Move{From: area("a", math.MinInt32, 0, math.MinInt32, 0), To: new(area("a", math.MaxInt32, 0, math.MaxInt32, 0))}
-	for name, test := range map[string]struct {
-		move   abi.Move
-		region abi.Region
-		want   []abi.Region
-	}{
-		"below an insert":          {insert, area("a", 3, 1, 3, 1), []abi.Region{area("a", 4, 1, 4, 1)}},
-		"around an insert":         {insert, area("a", 1, 1, 4, 1), []abi.Region{area("a", 1, 1, 5, 1)}},
-		"a column and an insert":   {insert, area("a", 0, 1, 99, 1), []abi.Region{area("a", 0, 1, 99, 1)}},
-		"around a deletion":        {remove, area("a", 1, 1, 4, 1), []abi.Region{area("a", 1, 1, 3, 1)}},
-		"deleted":                  {remove, area("a", 3, 1, 3, 1), []abi.Region{}},
-		"half cut away":            {cut, area("a", 1, 1, 4, 1), []abi.Region{area("a", 1, 1, 2, 1), area("a", 20, 1, 21, 1)}},
-		"a scope that lost a part": {across, abi.Region{Scope: "a"}, []abi.Region{{Scope: "a"}, area("b", 5, 5, 6, 6)}},
-		"sorted":                   {sort, area("a", 3, 1, 3, 1), []abi.Region{area("a", 2, 1, 2, 1)}},
-		"all that was sorted":      {sort, area("a", 0, 1, 9, 1), []abi.Region{area("a", 0, 1, 9, 1)}},
-		"renamed":                  {rename, area("a", 1, 1, 1, 1), []abi.Region{area("b", 1, 1, 1, 1)}},
-		"replaced by a renaming":   {rename, abi.Region{Scope: "b"}, []abi.Region{}},
-		"the whole document":       {rename, abi.Region{}, []abi.Region{{}}},
-		"from end to end":          {far, far.From, []abi.Region{*far.To}},
-	} {
-		if got := test.move.Carry([]abi.Region{test.region}); !reflect.DeepEqual(got, test.want) {
-			t.Errorf("%s: got %v, want %v", name, got, test.want)
+	var cases []struct {
+		Name    string
+		Moves   []abi.Move
+		Region  abi.Region
+		Carried []abi.Region
+	}
+	if err := json.Unmarshal(carryCases, &cases); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range cases {
+		if got := abi.Carry([]abi.Region{test.Region}, test.Moves); !reflect.DeepEqual(got, test.Carried) {
+			t.Errorf("%s: got %v, want %v", test.Name, got, test.Carried)
 		}
 	}
 }
