@@ -31,6 +31,8 @@ func craftCommands() builder {
 			call(api.Handoff, "handoff SLUG", "crafthost craft lease handoff report --generation 1 --request hr_3ktw…"),
 		),
 		call(api.DocumentEvents, "events SLUG", "crafthost craft events report"),
+		call(api.Appear, "presence SLUG", "crafthost craft presence budget --address 'Sheet1!B2' --version 3"),
+		call(api.GetEditor, "editor SLUG", "crafthost craft editor report --version 3"),
 		call(api.ReadDocument, "read SLUG", "crafthost craft read report"),
 		call(api.Save, "save SLUG", "crafthost craft save report --file save.json").packet(),
 		call(api.ImportSnapshot, "import SLUG", "crafthost craft import report --file save.json").packet(),

@@ -98,6 +98,8 @@ var documentRows = []row{
 	{"POST /pages/doc/craft/sessions/reauthorize", observers, 200, `"renewed"`, nil},
 	{"GET /pages/doc/craft/lease", observers, 200, `"holder":null`, nil},
 	{"GET /pages/doc/craft/events", observers, 200, "", nil},
+	{"PUT /pages/doc/craft/presence", privateReaders, 200, `"peers":[]`, just(J{"address": "a", "version": "3"})},
+	{"GET /pages/doc/craft/editor?version=2", privateReaders, 200, `"version":"2"`, nil},
 	{"POST /pages/doc/craft/lease", editors, 200, `"mine":true`, just(J{})},
 	{"POST /pages/doc/craft/lease/acquire", editors, 200, `"can_write":true`, just(J{})},
 	{"POST /pages/doc/craft/lease/renew", editors, 200, `"mine":true`, held(generation)},

@@ -164,6 +164,7 @@ func (h *Host) start(config Config) error {
 		return err
 	}
 	h.background.Go(func() { keepReady(h.running) })
+	h.background.Go(func() { h.Streams.KeepPresence(h.running) })
 	h.background.Go(h.tidyRegularly)
 	h.background.Go(h.upgradeRegularly)
 	h.ReloadCatalogs = h.catalogReloader(config.Trust)

@@ -31,6 +31,8 @@ type Store struct {
 	open        context.Context
 	shut        context.CancelFunc
 	background  sync.WaitGroup
+	// host is this process's name in the notices that PostgreSQL carries.
+	host string
 	// pool is SQLite's, and nil on PostgreSQL.
 	pool *sql.DB
 }
@@ -92,11 +94,11 @@ func (s *Store) connector(location string) (connect func(writes bool) (connectio
 	if err != nil {
 		return nil, err
 	}
-	host := NewID("host")
-	s.background.Go(func() { s.notices.relay(s.open, servers, host) })
+	s.host = NewID("host")
+	s.background.Go(func() { s.notices.relay(s.open, servers, s.host) })
 	return func(writes bool) (connection, error) {
 		if writes {
-			return &postgresConnection{servers: servers, host: host}, nil
+			return &postgresConnection{servers: servers, host: s.host}, nil
 		}
 		return &postgresConnection{servers: servers}, nil
 	}, nil

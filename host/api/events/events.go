@@ -1,5 +1,5 @@
-// Package events runs the host's event streams. None carries content, and each
-// checks its listener's authority again before everything that it sends.
+// Package events runs the host's event streams. None carries content, but for the addresses in presence,
+// and each checks its listener's authority again before everything that it sends.
 package events
 
 import (
@@ -35,6 +35,7 @@ type Streams struct {
 	Announcers []Announcer
 	// Stopping ends every stream when it is closed.
 	Stopping <-chan struct{}
+	rooms    rooms
 }
 
 // Retired is the last event of an admission.
@@ -70,9 +71,10 @@ type documentStream struct {
 	wasRevoked bool
 	// proposals are the ids of the open ones that were last announced.
 	proposals []string
+	peers     []Peer
 }
 
-// Document streams an admission's lease status and new versions until ctx ends or the
+// Document streams an admission's lease status, new versions and presence until ctx ends or the
 // admission is retired. While the admission holds the lease, the stream renews it.
 func (s *Streams) Document(ctx context.Context, ref lease.Ref, send Send) (err error) {
 	at, err := store.Reading(ctx, s.Store, func(tx *store.Tx) (lease.Handle, error) { return ref.Enter(tx, application.Closed, access.Observe) })
@@ -87,6 +89,8 @@ func (s *Streams) Document(ctx context.Context, ref lease.Ref, send Send) (err e
 	defer func() { err = errors.Join(err, s.Leases.Abandon(ctx, at)) }()
 	notices := s.Store.Listen(at.PageID)
 	defer notices.Close()
+	defer s.disappear(ctx, at)
+	defer s.rooms.watch(at.PageID, notices)()
 
 	stream := &documentStream{Streams: s, ref: ref.Pinned(at), send: send, pushed: at.Content.Version, wasRevoked: at.Content.Revoked}
 	return s.repeat(ctx, notices, func(beat bool) (bool, error) {
@@ -130,6 +134,7 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 	var status lease.Status
 	var commits []Event
 	var proposals []string
+	var peers []Peer
 	var retired *Retired
 	if err := d.Store.Read(ctx, func(tx *store.Tx) error {
 		at, err := d.ref.Enter(tx, application.Closed, access.Observe)
@@ -144,6 +149,7 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 		status, commits = at.Status(tx), d.commits(tx, at)
 		if at.Can(access.ReadPrivate) {
 			proposals = history.OpenProposalIDs(tx, at.PageID)
+			peers = d.rooms.others(at.PageID, peerID(at), tx.Now())
 		}
 		return nil
 	}); err != nil {
@@ -163,6 +169,12 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 	if !slices.Equal(proposals, d.proposals) {
 		d.proposals = proposals
 		if err := d.send("proposals", map[string]int{"open": len(proposals)}); err != nil {
+			return true, err
+		}
+	}
+	if !slices.Equal(peers, d.peers) {
+		d.peers = peers
+		if err := d.send("presence", Presence{append([]Peer{}, peers...)}); err != nil {
 			return true, err
 		}
 	}

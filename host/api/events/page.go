@@ -66,11 +66,15 @@ func (s *Streams) alsoWake(listener *store.Listener, userID string) (stop func()
 			case <-done:
 				return
 			}
-			select {
-			case listener.Ready <- struct{}{}:
-			default:
-			}
+			wake(listener)
 		}
 	}()
 	return func() { close(done) }
+}
+
+func wake(listener *store.Listener) {
+	select {
+	case listener.Ready <- struct{}{}:
+	default:
+	}
 }
