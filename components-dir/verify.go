@@ -117,20 +117,6 @@ func (c *Component) ReadFile(name string) ([]byte, error) {
 	return content, nil
 }
 
-// Package reads and hashes every file.
-func (c *Component) Package() (*craftpkg.Package, error) {
-	manifest, err := os.ReadFile(filepath.Join(c.folder, craftpkg.ManifestName))
-	pkg := &craftpkg.Package{Pin: c.Pin, Manifest: c.Manifest, Files: map[string][]byte{craftpkg.ManifestName: manifest}}
-	for i := 0; i < len(c.Manifest.Files) && err == nil; i++ {
-		name := c.Manifest.Files[i].Path
-		pkg.Files[name], err = c.ReadFile(name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return pkg, pkg.Check()
-}
-
 // read returns the unverified bytes of a regular file whose size is accepted.
 func (c *Component) read(name string, accept func(size int64) error) ([]byte, error) {
 	info, err := os.Lstat(filepath.Join(c.folder, name))

@@ -67,35 +67,6 @@ func (r *Registry) ownCopy(tx *store.Tx, id, pin string, load func(id, pin strin
 	return load(id, pin)
 }
 
-// archiveMissing gives the database the packages that only this host's folder has.
-func (r *Registry) archiveMissing(ctx context.Context) error {
-	pins, err := store.Reading(ctx, r.store, func(tx *store.Tx) ([]string, error) {
-		return store.Column[string](tx.Query(`SELECT pin FROM packages WHERE pin NOT IN (SELECT pin FROM package_archives)`)), nil
-	})
-	for _, pin := range pins {
-		if component, whole := r.components.Load(pin); whole && err == nil {
-			err = r.archive(ctx, component.(*componentsdir.Component))
-		}
-	}
-	return err
-}
-
-func (r *Registry) archive(ctx context.Context, component *componentsdir.Component) error {
-	pkg, err := component.Package()
-	if err != nil {
-		r.log.Error("a damaged package cannot be shared or backed up until it is installed again", "error", err)
-		return nil
-	}
-	archive, err := archiveOf(pkg)
-	if err != nil {
-		return err
-	}
-	return r.store.Write(ctx, func(tx *store.Tx) error {
-		storeArchive(tx, pkg.Pin, archive)
-		return nil
-	})
-}
-
 // follow keeps this host ready for what the others install and remove, until ctx ends.
 // A request that comes before the notice does the unpacking itself.
 func (r *Registry) follow(ctx context.Context, notices *store.Listener) {

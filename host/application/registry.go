@@ -172,7 +172,7 @@ func (r *Registry) Start(ctx context.Context) (keepReady func(context.Context), 
 			}
 		}
 	}
-	return func(ctx context.Context) { r.follow(ctx, r.store.Listen(packagesTopic)) }, r.archiveMissing(ctx)
+	return func(ctx context.Context) { r.follow(ctx, r.store.Listen(packagesTopic)) }, nil
 }
 
 // Default returns the pin of an application's new documents, if people may start one.

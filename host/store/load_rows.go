@@ -32,7 +32,7 @@ func copyToSQLite(db *sql.DB, tables []Table, source Source) error {
 				if row == nil || err != nil {
 					return err
 				}
-				// Exec would refuse text that an earlier release stored.
+				// The values are plain already, so this skips what Exec would do to each.
 				tx.err = tx.connection.queue(statement{insert, row})
 			}
 			return tx.err

@@ -18,6 +18,9 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// FirstSchema is the number of the first migration, and the schema of the first release.
+const FirstSchema = 8
+
 // latestSchema is the number of the last migration.
 var latestSchema = sync.OnceValue(func() (latest int64) {
 	files, _ := migrations.ReadDir("migrations") // They are embedded.
@@ -48,7 +51,7 @@ func withSchema(location string, work func(*sql.DB, *goose.Provider) error) (err
 	return work(db, provider)
 }
 
-// migrate brings a database up to date, unless it is a newer release's or a restore has yet to finish it.
+// migrate brings a database up to date, unless its schema is unknown or a restore has yet to finish it.
 func migrate(db *sql.DB, provider *goose.Provider) error {
 	_, postgres := db.Driver().(*stdlib.Driver)
 	if err := transact(db, `BEGIN`, clock.System{}, func(tx *Tx) error {

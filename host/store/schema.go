@@ -24,7 +24,10 @@ type Table struct {
 // tablesAt lists a schema's tables by name. It runs the migrations on a database in memory,
 // so that no table of ours is missed, and none that an operator has put beside them is taken.
 func tablesAt(schema int64) (tables []Table, err error) {
-	if err := requireKnown("the database", schema); err != nil || schema == 0 {
+	if schema == 0 {
+		return nil, nil
+	}
+	if err := requireKnown("the database", schema); err != nil {
 		return nil, err
 	}
 	db, err := sql.Open("sqlite", ":memory:")
@@ -61,9 +64,14 @@ func newProvider(dialect goose.Dialect, db *sql.DB) (*goose.Provider, error) {
 	return goose.NewProvider(dialect, db, files)
 }
 
+// requireKnown accepts 0, the schema of an empty database.
 func requireKnown(what string, schema int64) error {
-	if schema > latestSchema() {
+	switch {
+	case schema > latestSchema():
 		return fmt.Errorf("%s has schema %d, from a newer release; this one knows up to %d", what, schema, latestSchema())
+	case schema != 0 && schema < FirstSchema:
+		return fmt.Errorf("%s has schema %d, from a build before the first release; "+
+			"let the first release bring it to schema %d first", what, schema, FirstSchema)
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ test.beforeAll(async () => {
   cpSync(joinPath(formats, "schema-8"), host.data, { recursive: true });
   await host.start();
   const reasons = () => host.run("doc", "pending", "list").documents.map(({ slug, reason }) => `${slug} ${reason}`);
-  await expect.poll(reasons, { timeout: 120_000 }).toEqual(["dates differs"]);
+  // An upgrade would void the open proposals on the last two.
+  await expect.poll(reasons, { timeout: 120_000 }).toEqual(["dates differs", "letter in_use", "plan in_use"]);
 });
 
 test.afterAll(() => host.remove());
@@ -59,8 +60,9 @@ test("a document that would differ waits, with its differences, for one click", 
 
   host.run("doc", "restore", "dates", "2");
   const list = await admin.visit("/admin/upgrades");
-  await expect(list.getByRole("region", { name: "dates" })).toContainText("restored a version");
+  const dates = list.getByRole("region", { name: "dates" });
+  await expect(dates).toContainText("restored a version");
   await inspect(list, "admin-upgrades");
-  await list.getByRole("button", { name: /^Upgrade to Sheet/ }).click();
-  await expect(list.getByText("No document is waiting")).toBeVisible();
+  await dates.getByRole("button", { name: /^Upgrade to Sheet/ }).click();
+  await expect(dates).toHaveCount(0);
 });

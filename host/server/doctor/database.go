@@ -52,6 +52,8 @@ func checkSchema(c check, look store.Inspection) (current bool) {
 		c.add(Fault, "run the release that wrote it, or a later one", "it has schema %d, and this release knows up to %d", look.Schema, look.Known)
 	case look.Schema == 0:
 		c.add(Warning, "check that it is the right one; `crafthost serve` sets it up", "it is empty")
+	case look.Schema < store.FirstSchema:
+		c.add(Fault, "start the first release on it once", "it has schema %d, from a build before the first release", look.Schema)
 	case look.Schema < look.Known:
 		c.add(Warning, "take a backup; `crafthost serve` then brings it up to date", "it has schema %d of %d, so its contents were not examined", look.Schema, look.Known)
 	}

@@ -89,10 +89,12 @@ func TestASoundHostPassesRunningOrNotAndIsLeftAsItWas(t *testing.T) {
 func TestAnOlderOrEmptyDatabaseIsNotMigrated(t *testing.T) {
 	v := start(t, storetest.Database)
 	v.want("database warning", "fsync")
-	v.Tamper(`DELETE FROM goose_db_version WHERE version_id > 1`)
+	v.Tamper(`DELETE FROM goose_db_version WHERE version_id > 8`)
 	for range 2 {
-		v.want("database warning", "schema 1 of")
+		v.want("database warning", "schema 8 of")
 	}
+	v.Tamper(`UPDATE goose_db_version SET version_id = 7 WHERE version_id = 8`)
+	v.want("database fault", "before the first release")
 	v.Tamper(`DELETE FROM goose_db_version`)
 	v.want("database warning", "empty")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/crafthost/crafthost/host/server/hosttest"
 	"github.com/crafthost/crafthost/host/store/clock"
 	"github.com/crafthost/crafthost/host/store/datadir"
+	"github.com/crafthost/crafthost/host/store/storetest"
 )
 
 func stored(t *testing.T, name string) []byte {
@@ -23,7 +24,7 @@ func stored(t *testing.T, name string) []byte {
 	return content
 }
 
-// answers is what the stored host's first build said about it.
+// answers is what the first release said about it.
 type answers struct {
 	AskedAt clock.Time `json:"asked_at"`
 	Tokens  map[string]string
@@ -45,36 +46,42 @@ func backThen(t *testing.T, db database) *hosttest.Host {
 	return h
 }
 
-func oldFolder(t *testing.T) *hosttest.Host {
-	h := backThen(t, sqlite)
-	pkgtest.Expect(t, os.CopyFS(string(h.Config.Data), os.DirFS(hosttest.Path("testdata/formats/schema-4"))))
-	return h
+func copyFolder(t *testing.T, name string, h *hosttest.Host) {
+	pkgtest.Expect(t, os.CopyFS(string(h.Config.Data), os.DirFS(hosttest.Path("testdata/formats/"+name))))
 }
 
-func TestADataFolderOfSchema4Opens(t *testing.T) {
+func TestADataFolderOfSchema8Opens(t *testing.T) {
 	t.Parallel()
-	h := oldFolder(t)
+	h := backThen(t, sqlite)
+	copyFolder(t, "schema-8-lamps", h)
 	runRestored(t, h)
 	expectOldAnswers(t, h)
 }
 
-func TestAFolderOfSchema4IsBackedUpOnlyWithItsKeyAndPackages(t *testing.T) {
+func TestAPostgreSQLDatabaseOfSchema8Opens(t *testing.T) {
 	t.Parallel()
-	old := oldFolder(t)
-	_, err := take(t, old)
-	pkgtest.Expect(t, err, "no server of this release has started")
-	if after, _ := os.ReadFile(old.Config.Data.Path(datadir.Database)); !bytes.Equal(after, stored(t, "schema-4/crafthost.db")) {
-		t.Error("the refused backup changed the database")
+	h := backThen(t, storetest.Database)
+	storetest.RunScript(t, h.Config.Database, hosttest.Path("testdata/formats/schema-8-lamps.sql"))
+	h.Owner = h.Stranger().With("Authorization", "Bearer "+oldAnswers(t).Tokens["owner"])
+	h.Run()
+	h.Owner.Do("POST /hold/resume", J{}).Want(200)
+	expectOldAnswers(t, h, "epoch")
+}
+
+func TestAFolderOfSchema8IsBackedUpAsItIs(t *testing.T) {
+	t.Parallel()
+	old := backThen(t, sqlite)
+	copyFolder(t, "schema-8-lamps", old)
+	file := mustTake(t, old)
+	after, _ := os.ReadFile(old.Config.Data.Path(datadir.Database))
+	if !bytes.Equal(after, stored(t, "schema-8-lamps/crafthost.db")) {
+		t.Error("the backup changed the database")
 	}
-	runRestored(t, old)
-	expectOldHost(t, mustTake(t, old), sqlite)
+	expectOldHost(t, file, sqlite)
 }
 
 func TestABackupOfFormat1Restores(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, db database) {
-		expectOldHost(t, stored(t, "format-1.backup"), db)
-		expectOldHost(t, stored(t, "format-1-schema-5.backup"), db)
-	})
+	onBothDatabases(t, func(t *testing.T, db database) { expectOldHost(t, stored(t, "format-1.backup"), db) })
 }
 
 func expectOldHost(t *testing.T, file []byte, db database) {
@@ -86,7 +93,34 @@ func expectOldHost(t *testing.T, file []byte, db database) {
 	expectOldAnswers(t, h, "epoch")
 }
 
-// expectOldAnswers asks all that the host's first build was asked. An answer may have gained members since.
+// The first release stored a proposal as native bytes, and not as commands.
+func TestOpenProposalsOfTheFirstReleaseAreAccepted(t *testing.T) {
+	t.Parallel()
+	h := backThen(t, sqlite)
+	copyFolder(t, "schema-8", h)
+	runRestored(t, h)
+	for _, want := range []struct{ page, drawn, version, file, content string }{
+		{"plan", "75", "5", "plan.csv", "rent,10\ntravel,75\nfood,20\ntotal,105\n"},
+		{"letter", "ninety", "3", "letter.txt", "Please pay within ninety days.\n"},
+	} {
+		craft := " /pages/" + want.page + "/craft"
+		acceptOldProposal(h.Owner, want.page, want.drawn).Has("receipt.version", want.version)
+		h.Owner.Do("GET"+craft+"/export?fileName="+want.file, nil).Holds(want.content)
+		h.Owner.Do("POST"+craft+"/verify", nil).Has("ok", true)
+	}
+}
+
+// acceptOldProposal lists, draws and accepts a page's one proposal.
+func acceptOldProposal(p *Person, page string, drawn ...string) *hosttest.Reply {
+	reviewer, proposals := admit(p, page), " /pages/"+page+"/craft/proposals"
+	listed := reviewer.Do("GET"+proposals, nil).Want(200)
+	listed.Has("proposals.#", 1, "proposals.0.state", "open", "proposals.0.summary", "A small change")
+	proposal := proposals + "/" + listed.Text("proposals.0.id")
+	reviewer.Do("GET"+proposal+"/diff", nil).Want(200, drawn...)
+	return reviewer.Do("POST"+proposal+"/accept", J{}).Want(200).Has("proposal.state", "accepted")
+}
+
+// expectOldAnswers asks all that the first release was asked. An answer may have gained members since.
 func expectOldAnswers(t *testing.T, h *hosttest.Host, except ...string) {
 	old := oldAnswers(t)
 	as := func(name string) *Person { return h.Stranger().With("Authorization", "Bearer "+old.Tokens[name]) }
@@ -109,6 +143,7 @@ func expectOldAnswers(t *testing.T, h *hosttest.Host, except ...string) {
 	as("reports").Do("DELETE /pages/hall", nil).Want(403, "scope")
 	h.Stranger().Do("POST /auth/sign-in", J{"email": "admin@example.com", "password": "a password of this folder"}).Want(200)
 	as("writer").Do("POST /pages/hall/craft/edits", J{"commands": []J{{"kind": "toggle"}}}).Want(200).Has("unchanged", nil)
+	acceptOldProposal(as("writer"), "porch")
 	h.Owner.Do("POST /packages/verify", nil).Has("ok", true, "packages", 1)
 	h.Owner.Do("POST /audit/verify", nil).Has("ok", true)
 }

@@ -37,7 +37,7 @@ func read(ctx context.Context, in io.Reader, work func(*reader) error) (Header, 
 		return header, err
 	}
 	defer r.decoder.Close()
-	if header.Schema < firstSchema {
+	if header.Schema < 1 {
 		return header, errDamaged
 	}
 	if r.tables, err = store.TablesOf(header.Schema); err != nil {

@@ -69,7 +69,8 @@ func TestABadFileRestoresNothing(t *testing.T) {
 			{slices.Concat(file, file), "damaged or cut short"},
 			{resealed(file, `backup 1`, "backup 2"), "format 2, from a newer release"},
 			{resealed(file, `"schema":\d+`, `"schema":9999`), "schema 9999, from a newer release"},
-			{resealed(file, `"schema":\d+`, `"schema":5`), "as schema 5 defines it"},
+			{resealed(file, `"schema":\d+`, `"schema":8`), "as schema 8 defines it"},
+			{resealed(file, `"schema":\d+`, `"schema":7`), "schema 7, from a build before the first release"},
 			{resealed(file, `"schema":\d+`, `"schema":-1`), "damaged"},
 		} {
 			_, err := restore(t, bad.file, h)

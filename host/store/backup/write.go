@@ -11,11 +11,7 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-const (
-	// firstSchema is the first whose database holds the packages and the master key.
-	firstSchema = 5
-	window      = 8 << 20
-)
+const window = 8 << 20
 
 // Write streams a backup. It refuses before it writes anything, and after a failure what it has written lacks its closing hash.
 func Write(ctx context.Context, out io.Writer, dump store.Dump) (Header, error) {
@@ -44,11 +40,10 @@ func Write(ctx context.Context, out io.Writer, dump store.Dump) (Header, error) 
 	})
 }
 
-// requireWhole refuses a database that would not be a whole host without its data folder.
+// requireWhole refuses a database from which a restore could not make a host.
 func requireWhole(dump store.Dump) error {
-	if dump.Schema < firstSchema || !dump.Query(`SELECT 1 FROM secrets WHERE name = 'master-key'`).Exists() || !dump.Query(`SELECT 1 FROM workspaces`).Exists() {
-		return problem.Conflict("not_started", "no server of this release has started on this database, so it lacks the host's keys and packages; "+
-			"start one first or, to keep an older release's state, stop its server and copy the data folder")
+	if dump.Schema == 0 || !dump.Query(`SELECT 1 FROM workspaces`).Exists() {
+		return problem.Conflict("not_started", "no server has started on this database, so there is nothing to back up")
 	}
 	var id, pin string
 	if dump.Query(`SELECT application_id, pin FROM packages WHERE pin NOT IN (SELECT pin FROM package_archives)`).First(&id, &pin) {

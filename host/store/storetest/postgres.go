@@ -171,9 +171,11 @@ func (s *Server) URL(database string, others ...*Server) string {
 }
 
 // Exec runs a statement outside the databases under test.
-func (s *Server) Exec(statement string) error {
+func (s *Server) Exec(statement string) error { return execAt(s.URL("postgres"), statement) }
+
+func execAt(url, statement string) error {
 	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, s.URL("postgres"))
+	conn, err := pgx.Connect(ctx, url)
 	if err != nil {
 		return err
 	}

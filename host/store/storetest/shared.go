@@ -38,6 +38,18 @@ func Database(t testing.TB) string {
 	return url
 }
 
+// RunScript runs a file of SQL on a PostgreSQL database.
+func RunScript(t testing.TB, url, path string) {
+	t.Helper()
+	script, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := execAt(url, string(script)); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // Stop ends the server behind Database. TestMain calls it after the tests.
 func Stop() {
 	if shared.server != nil {
