@@ -125,7 +125,7 @@ func (r *reader) addSheets(list *markup.Element, related *ooxml.Relationships) (
 		case e.Get("r:id") == "" && sheet.Visibility != "", markup.OneOf(kind, "dialogsheet xlMacrosheet xlIntlMacrosheet") != "":
 			r.Discard(link.Target)
 			r.Drop(carry.Where(sheet), "the content of a macro or dialog sheet, which is now an empty sheet")
-		case link.External || !r.Package.Has(link.Target) || !r.Claim(link.Target):
+		case link.External || !r.Has(link.Target) || !r.Claim(link.Target):
 			r.Fail(abi.Refuse(abi.Invalid, "the file is damaged: the content of the sheet %q is missing", sheet.Name))
 		default:
 			part.name, sheet.Kind = link.Target, markup.OneOf(kind, chartsheet)

@@ -19,7 +19,7 @@ func (r *reader) readSheet(part *sheetPart) {
 	if part.name == "" || r.Err() != nil {
 		return
 	}
-	s, err := r.Package.Scan(part.name)
+	s, err := r.Scan(part.name)
 	if r.Fail(err); err != nil {
 		return
 	}

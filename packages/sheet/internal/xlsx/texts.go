@@ -22,10 +22,10 @@ type textReader struct {
 }
 
 func (r *reader) readSharedStrings(part string) {
-	if !r.Package.Has(part) || !r.Claim(part) {
+	if !r.Has(part) || !r.Claim(part) {
 		return
 	}
-	s, err := r.Package.Scan(part)
+	s, err := r.Scan(part)
 	if r.Fail(err); err != nil {
 		return
 	}

@@ -116,7 +116,7 @@ func (s *Source) store(name string) (book.Carried, error) {
 // content returns a part's bytes, and its tree if it may hold references. Only a part that must change is written anew.
 func (s *Source) content(name, contentType string) ([]byte, *markup.Element, error) {
 	isStrict, listsSheets := s.Strict && strings.HasSuffix(contentType, "+xml"), strings.HasSuffix(contentType, "extended-properties+xml")
-	content, err := s.Package.Read(name)
+	content, err := s.Read(name)
 	if err != nil || !isStrict && !listsSheets && !holdsReferences(contentType) {
 		return content, nil, err
 	}
@@ -159,7 +159,7 @@ func (c *Collector) LeavesOut(_ string, r ooxml.Relationship) bool {
 		return false
 	}
 	c.Discard(r.Target)
-	if what != "" && c.Package.Has(r.Target) {
+	if what != "" && c.Has(r.Target) {
 		c.Drop(r.Target, what)
 	}
 	return true

@@ -42,7 +42,7 @@ func NewSource(p *ooxml.Package, blobs guest.Blobs) *Source {
 
 // Tree claims and reads a part. It returns nil for one that is missing or was claimed before.
 func (s *Source) Tree(part string) *markup.Element {
-	if !s.Package.Has(part) || !s.Claim(part) || s.Err() != nil {
+	if !s.Has(part) || !s.Claim(part) || s.Err() != nil {
 		return nil
 	}
 	root, err := markup.ReadPart(s.Package, part)

@@ -27,10 +27,10 @@ type box struct {
 
 // readDrawing returns the notes' boxes, and carries any other shapes.
 func (r *Reader) readDrawing(c *carry.Collector, part string) map[address.Cell]box {
-	if !c.Package.Has(part) || !c.Claim(part) {
+	if !c.Has(part) || !c.Claim(part) {
 		return nil
 	}
-	content, err := c.Package.Read(part)
+	content, err := c.Read(part)
 	c.Fail(err)
 	s := ooxml.NewScanner(part, wellFormed(string(content)))
 	others, boxes, trees := markup.New("shapes"), map[address.Cell]box{}, markup.Reader{Scanner: s}
