@@ -2,7 +2,7 @@ id: word
 name: Word
 version: 1.1.0
 description: Documents, with .docx, Markdown and plain text in and out.
-capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, diff, clean]
+capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, diff, clean, text]
 budgets: {memory_mib: 1024, call_ms: 10000, bulk_ms: 120000}
 editor: editor
 editor_entry: main.ts

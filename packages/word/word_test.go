@@ -66,6 +66,9 @@ func testLife(t *testing.T, engine *sandbox.Engine) {
 	if got := string(exportFrom(second, "md", blobs)); got != "# Plan\n\n"+picture+" Hello world\n" {
 		t.Errorf("exported %q", got)
 	}
+	if passages, _, err := second.Passages(""); len(passages) != 2 || passages[1].Text != "Hello world\nDot" {
+		t.Errorf("the passages are %q, or %v", passages, err)
+	}
 	shown := must(view.HTML(must(second.Render(abi.Rendering{}, nil)))) + must(view.HTML(must(second.Diff(older))))
 	if !strings.Contains(shown, `alt="Dot"`) || !strings.Contains(shown, "<ins> world</ins>") {
 		t.Errorf("drew %s", shown)

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"iter"
 	"runtime/debug"
 
 	"github.com/crafthost/crafthost/abi"
@@ -130,6 +131,8 @@ func (d *document) Render() (abi.Node, error)     { return view.Preview(d.model)
 func (d *document) Query(asked *guest.Args, answer *jsonio.Writer) error {
 	return query.Answer(d.model, asked, answer)
 }
+
+func (d *document) Passages(from string) iter.Seq[abi.Passage] { return query.Passages(d.model, from) }
 
 // MigrateBlobs reads from the parts what an import notes about them.
 func (d *document) MigrateBlobs(blobs guest.Blobs) (err error) {
