@@ -159,8 +159,14 @@ commands:
   - kind: block.join
     description: Joins the next paragraph onto the end of this one.
     agent: true
-    schema: {type: object, additionalProperties: false, required: [block], properties: {block: *id}}
-    examples: [{block: 1A2B3C4D}]
+    schema:
+      type: object
+      additionalProperties: false
+      required: [block]
+      properties:
+        block: *id
+        next: {<<: *id, description: "The next paragraph's id. Without it, the join conflicts with any change since its base."}
+    examples: [{block: 1A2B3C4D}, {block: 1A2B3C4D, next: 5E6F7A8B}]
   - kind: block.format
     description: Formats the paragraphs at or inside blocks. For a cell or a row, background shades the cells.
     agent: true

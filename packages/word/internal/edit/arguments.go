@@ -12,6 +12,7 @@ import (
 	"github.com/crafthost/crafthost/packages/word/internal/limits"
 	"github.com/crafthost/crafthost/packages/word/internal/model"
 	"github.com/crafthost/crafthost/packages/word/internal/plaintext"
+	"github.com/crafthost/crafthost/packages/word/internal/shown"
 )
 
 // The getters below record a wrong value as the field's error, so a handler reads all its fields and then asks Err once.
@@ -191,9 +192,12 @@ func readAttr(r *jsonio.Reader, key model.Key) (attr model.Attr) {
 const cutsObject = "would split an equation, form field or other object, which can only be replaced whole"
 
 // offsetField reads an offset in code points and returns it in bytes, or fallback if the field is absent.
-func offsetField(a *guest.Args, name string, paragraph *model.Node, fallback int) int {
+func (b *Batch) offsetField(a *guest.Args, name string, paragraph *model.Node, fallback int) int {
 	offset, text := fallback, paragraph.InlineText()
 	if a.Has(name) {
+		if shown.HasCountedField(paragraph) {
+			b.aimEverywhere()
+		}
 		a.Read(name, func(r *jsonio.Reader) {
 			if offset = model.ByteOffset(text, int(r.Int(0, math.MaxInt32))); offset < 0 {
 				r.Fail("the paragraph ends at offset %d", utf8.RuneCountInString(text))
@@ -224,7 +228,7 @@ func (b *Batch) pointFields(a *guest.Args) (point, error) {
 		span, err := quoteFields(a, paragraph)
 		return point{paragraph, span.To}, err
 	}
-	return point{paragraph, offsetField(a, "offset", paragraph, len(text))}, nil
+	return point{paragraph, b.offsetField(a, "offset", paragraph, len(text))}, nil
 }
 
 // stretch is a range within one paragraph.
@@ -251,7 +255,7 @@ func (b *Batch) rangeFields(a *guest.Args, several bool) ([]stretch, error) {
 		span, err := quoteFields(a, first)
 		return []stretch{{first, span}}, err
 	}
-	from, to := offsetField(a, "from", first, 0), offsetField(a, "to", last, len(lastText))
+	from, to := b.offsetField(a, "from", first, 0), b.offsetField(a, "to", last, len(lastText))
 	if first == last && from <= to {
 		return []stretch{{first, model.Span{From: from, To: to}}}, nil
 	}

@@ -197,7 +197,11 @@ func (b *Batch) aim(blocks ...*model.Node) {
 	}
 }
 
-// aimWithin aims at all that the blocks hold. It is for a search that found nothing, perhaps because someone was quicker.
+// aimEverywhere makes the batch stale after any other change. It is for a command whose meaning someone else can
+// change without writing a block that it touches, as by deleting the paragraph that it was to join.
+func (b *Batch) aimEverywhere() { b.aimed[wholeDocument] = true }
+
+// aimWithin aims at all that the blocks hold, for a command whose author chose by what they saw there.
 func (b *Batch) aimWithin(roots []*model.Node) {
 	b.aim(roots...)
 	if !b.aimed[wholeDocument] {

@@ -200,12 +200,21 @@ func (b *Batch) moveBlocks(a *guest.Args) error {
 
 func (b *Batch) joinBlocks(a *guest.Args) error {
 	paragraph := b.paragraphField(a, "block")
+	var named *model.Node
+	if a.Has("next") {
+		named = b.paragraphField(a, "next")
+	}
 	if err := a.Err(); err != nil {
 		return err
 	}
 	next := paragraph.Sibling(1)
-	if next == nil || !next.IsParagraph() {
+	switch {
+	case next == nil || !next.IsParagraph():
 		return invalid("no paragraph follows %q", paragraph.ID)
+	case named == nil:
+		b.aimEverywhere()
+	case named != next:
+		return invalid("the paragraph after %q is %q, not %q", paragraph.ID, next.ID, named.ID)
 	}
 	b.join(paragraph, next)
 	return nil

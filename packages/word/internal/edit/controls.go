@@ -13,6 +13,7 @@ func (b *Batch) noteControls(parent *model.Node, removed []*model.Node) {
 	if b.controls != nil || !touchesControl(parent, removed) {
 		return
 	}
+	b.aimEverywhere() // An edit of another control may have changed this one's text.
 	controls := bound.Controls(b.doc, b.codec())
 	b.controls = map[bound.Identity]string{}
 	for _, control := range controls {

@@ -75,9 +75,7 @@ func (b *Batch) decideChanges(a *guest.Args, accept bool) error {
 	if err != nil {
 		return err
 	}
-	if len(d.changes) == 0 {
-		b.aimWithin(roots)
-	}
+	b.aimWithin(roots)
 	return b.decideBlocks(blocks, d)
 }
 
@@ -256,6 +254,9 @@ func (b *Batch) decideInlines(paragraph *model.Node, decided map[*model.Node][]C
 func (b *Batch) removeEndMark(paragraph *model.Node) {
 	if endsSection(paragraph) { // In a file the mark holds the section break.
 		b.remove(paragraph.Sibling(1))
+	}
+	if len(paragraph.Content) > 0 {
+		b.aimEverywhere()
 	}
 	next := paragraph.Sibling(1)
 	switch {

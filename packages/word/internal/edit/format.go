@@ -154,6 +154,7 @@ func (b *Batch) formatBlocks(a *guest.Args) error {
 	if err := cmp.Or(err, a.Err()); err != nil {
 		return err
 	}
+	b.aimWithin(blocks)
 	for _, block := range blocks {
 		inCells := block.Type == model.Cell || block.Type == model.Row
 		if inCells { // The cells take the shading, and their paragraphs the rest.

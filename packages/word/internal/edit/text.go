@@ -47,7 +47,7 @@ func (b *Batch) replaceAll(a *guest.Args) error {
 			b.replaceSpans(paragraph, spans, text, author)
 		}
 	}
-	if !found {
+	if !found || a.Has("blocks") {
 		b.aimWithin(scope)
 	}
 	return nil

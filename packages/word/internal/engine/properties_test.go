@@ -164,15 +164,19 @@ func (c chooser) fieldsOf(kind string) []fields {
 	}
 }
 
+func (c chooser) command(kind string) fields {
+	command := fields{"kind": kind}
+	for _, more := range c.fieldsOf(kind) {
+		maps.Copy(command, more)
+	}
+	return command
+}
+
 func (c chooser) batch() []byte {
 	var commands []fields
 	for range 1 + c.upTo(2) {
 		kind := rapid.SampledFrom(slices.Sorted(maps.Keys(edit.Commands))).Draw(c.t, "kind")
-		command := fields{"kind": kind}
-		for _, more := range c.fieldsOf(kind) {
-			maps.Copy(command, more)
-		}
-		commands = append(commands, command)
+		commands = append(commands, c.command(kind))
 	}
 	batch, err := json.Marshal(commands)
 	check(c.t, err)

@@ -2,6 +2,7 @@ package shown
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,25 @@ func (c *fieldCounter) sequence(name string) *sequence {
 		c.sequences[name] = &sequence{}
 	}
 	return c.sequences[name]
+}
+
+func numbersItself(name string) bool {
+	return name == "SEQ" || name == "LISTNUM" || strings.HasPrefix(name, "AUTONUM")
+}
+
+// HasCountedField reports whether a paragraph has a field without a result whose text comes from other paragraphs.
+func HasCountedField(paragraph *model.Node) bool {
+	isCounted := func(code string) bool {
+		name := model.FieldName(code)
+		return numbersItself(name) || name == "REF"
+	}
+	hasText := func(inline *model.Node) bool { return inline.Characters() != "" }
+	for _, field := range model.Fields(paragraph.Content) {
+		if isCounted(field.Code) && !slices.ContainsFunc(field.Result(paragraph.Content), hasText) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(paragraph.Content, func(n *model.Node) bool { return isCounted(SimpleField(n)) })
 }
 
 // counted returns the number of a SEQ, AUTONUM or LISTNUM field. One that has a result only counts.

@@ -108,7 +108,7 @@ func firstWord(text string) (word, rest string) {
 func (r *refresher) fieldText(paragraph, begin *model.Node, f *field) string {
 	name, rest := firstWord(string(f.code))
 	name = strings.ToUpper(name)
-	if name == "SEQ" || name == "LISTNUM" || strings.HasPrefix(name, "AUTONUM") {
+	if numbersItself(name) {
 		return r.counted(paragraph, begin, name, wordsOf(rest), f.hasResult || f.separated && name == "SEQ")
 	}
 	if f.hasResult {
