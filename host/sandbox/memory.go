@@ -83,6 +83,10 @@ func systemMemoryFault() *Fault {
 // Reallocate implements experimental.LinearMemory. A guest never sees growth
 // fail for want of budget, or its results would depend on the host's load.
 func (m *linearMemory) Reallocate(size uint64) []byte {
+	// The initial size is paid for already. The runtime asks for it where it would not recover from a panic.
+	if size == uint64(len(m.region.Bytes())) {
+		return m.region.Bytes()
+	}
 	if fault := m.grow(int64(size)); fault != nil {
 		panic(fault)
 	}
