@@ -53,6 +53,9 @@ func docCommands() builder {
 		call(api.History, "history SLUG", "crafthost doc history budget").shows(versionRows),
 		restoreCommand(),
 		call(api.View, "view SLUG", "crafthost doc view budget --version 3 > budget.html").shows("{{.HTML}}"),
+		call(api.Text, "text SLUG", "crafthost doc text budget").
+			shows("ADDRESS\tTEXT{{range .Passages}}\n{{printf `%q` .Address}}\t{{printf `%q` .Text}}{{end}}" +
+				"{{with .Next}}\nFor more, add --version {{$.Version}} --from {{printf `%q` .}}{{end}}"),
 		call(api.Diff, "diff SLUG", "crafthost doc diff budget --from 3 > changes.html").shows("{{.HTML}}"),
 		call(api.Share, "share SLUG", "crafthost doc share budget --version 3").
 			shows("Version {{.Version}} is what readers see. `crafthost page grant` chooses who they are."),

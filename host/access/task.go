@@ -17,7 +17,7 @@ type Task struct {
 }
 
 // taskRights are all that an agent can borrow. It never grants, shares, publishes or manages.
-const taskRights = Reach | Observe | ReadPrivate | Edit
+const taskRights = Reach | Observe | ReadPrivate | Export | Edit
 
 // NewAgentCaller returns the claim of a task's credential. No other Caller accepts one, and this one accepts no other.
 func NewAgentCaller(secret string) Caller { return Caller{secretHash: HashSecret(secret), agent: true} }

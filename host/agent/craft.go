@@ -42,6 +42,7 @@ type held struct {
 type applying struct {
 	change
 	held
+	Rebase  bool `json:"rebase,omitempty"`
 	ReadSet []struct {
 		Address string `json:"address"`
 		Version Number `json:"version"`
@@ -71,6 +72,7 @@ func craftTools(manifest *craftpkg.Manifest) []Tool {
 			func(r *Run, in held) (any, error) { return r.Leases.Renew(r, r.Ref, lease.Number(in.Generation)) }),
 		NewTool("craft_apply", "Apply commands as one new version, under your lease. Only its receipt means that they are saved.", changeWith(anyOf(manifest.Commands), Schema{
 			"generation": generation,
+			"rebase?":    typed("boolean", "With true, base_version may be older than the latest: the commands follow what has moved since, and are refused only where they clash."),
 			"read_set?": ListOf(Object(Schema{"address": Text("A range or an id, in the application's own notation."), "version": decimal("When you read it.")}), MaxReads,
 				"What you worked the change out from. With this, base_version may be older than the latest, as long as neither these nor your targets have changed."),
 		}), false, apply),
@@ -99,6 +101,7 @@ func apply(r *Run, in applying) (any, error) {
 		return nil, problem.BadRequest("generation and base_version are required, and read_set holds at most %d", MaxReads)
 	}
 	request := document.Request{Ref: r.Ref, Claim: lease.Claim{Generation: lease.Number(in.Generation)}, Base: int64(in.BaseVersion), Attempt: in.RequestID}
+	request.Rebase = in.Rebase
 	if in.ReadSet != nil {
 		request.ReadSet = []document.Read{}
 	}
@@ -114,10 +117,17 @@ func apply(r *Run, in applying) (any, error) {
 
 // Edit keeps a receipt short, whatever the commands touched.
 func (r *Run) Edit(request document.Request, commands []byte) (document.Receipt, error) {
-	const mostRegions = 100
+	const mostRegions, mostCommandBytes = 100, 4 << 10
 	receipt, err := r.Documents.Edit(r, request, commands)
-	if len(receipt.Written)+len(receipt.Changed) > mostRegions {
-		receipt.Written, receipt.Changed = nil, nil
+	regions := len(receipt.Written) + len(receipt.Changed) + len(receipt.Moves)
+	for _, move := range receipt.Moves {
+		regions += len(move.Order)
+	}
+	if regions > mostRegions {
+		receipt.Written, receipt.Changed, receipt.Moves = nil, nil, nil
+	}
+	if len(receipt.Rebased) > mostCommandBytes {
+		receipt.Rebased = nil
 	}
 	return receipt, err
 }

@@ -36,14 +36,18 @@ func TestAcceptingIsThePersonsOwnFencedSave(t *testing.T) {
 	s.ada.Do("POST /pages/doc/craft/verify", nil).Has("ok", true)
 }
 
-func TestAProposalGoesByContentAndNotByVersion(t *testing.T) {
+func TestAProposalOutlastsAVersionThatOnlyRepeatsItsBase(t *testing.T) {
 	s := notesSite(t)
 	a := s.task(s.ada)
 	offered := propose(a, "one", "1", set("b", "offered"))
-	edit(s.bob, set("a", "changed")).Want(200)
+	s.bob.Do("POST /pages/doc/craft/replace?fileName=a.txt", "a=other").Want(200)
 	a.Call("craft_propose", change("two", "1", set("b", "late"))).Want(409).Has("error", "precondition_failed")
-	edit(s.bob, set("a", "first")).Want(200)
-	admitted(s.ada).Do("POST "+offered+"/accept", J{}).Want(200).Has("receipt.version", "4")
+	admitted(s.ada).Do("GET /pages/doc/craft/proposals", nil).Has("proposals.0.state", "stale")
+	admitted(s.ada).Do("GET "+offered+"/diff", nil).Want(200, "offered").Has("version", "1", "drawn", nil)
+	s.ada.Do("POST /pages/doc/craft/restore", J{"version": "1"}).Want(200)
+	edit(s.bob, set("a", "changed")).Want(200)
+	admitted(s.ada).Do("POST "+offered+"/accept", J{}).Want(200).Has("receipt.version", "5")
+	s.export("a.txt").Holds("a=changed\nb=offered\n")
 }
 
 func TestProposalsOnASharedWorkbook(t *testing.T) {
@@ -109,6 +113,8 @@ func TestAStaleProposalHoldsBackNoUpgrade(t *testing.T) {
 	s.Tamper(`UPDATE packages SET development = FALSE`)
 	s.Tamper(`UPDATE applications SET default_pin = $1`, newer.Pin)
 	s.ada.Do("GET /pages/doc/craft/upgrade", nil).Has("reason", "in_use")
-	edit(s.bob, set("a", "changed")).Want(200)
+	edit(s.bob, set("b", "elsewhere")).Want(200)
+	s.ada.Do("GET /pages/doc/craft/upgrade", nil).Has("reason", "in_use")
+	s.bob.Do("POST /pages/doc/craft/replace?fileName=a.txt", "a=changed").Want(200)
 	s.ada.Do("GET /pages/doc/craft/upgrade", nil).Want(200).Has("reason", "queued")
 }

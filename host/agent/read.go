@@ -90,5 +90,12 @@ func (r *Run) brief() (b *briefing, version lease.Number, err error) {
 		}
 		return err
 	})
+	if err != nil {
+		return nil, 0, err
+	}
+	moved, err := r.Documents.MovedTargets(r, r.Ref)
+	if moved != nil {
+		b.Targets = moved
+	}
 	return b, version, err
 }

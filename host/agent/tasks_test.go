@@ -145,7 +145,7 @@ type meddler struct {
 }
 
 func (m *meddler) Wall() clock.Time {
-	if stack := string(debug.Stack()); strings.Contains(stack, "document.(*Service).apply(") && !strings.Contains(stack, "store.(*Store).Read") {
+	if stack := string(debug.Stack()); strings.Contains(stack, "document.(*Service).draftEdit(") && !strings.Contains(stack, "store.(*Store).Read") {
 		if act := m.act.Swap(nil); act != nil {
 			(*act)()
 		}

@@ -38,6 +38,7 @@ type (
 	Accepting struct {
 		OnItem
 		Generation lease.Number `json:"generation,omitempty" jsonschema:"the lease that this admission holds; leave it out when nobody holds one"`
+		Drawn      string       `json:"drawn,omitempty" jsonschema:"from the proposal's diff; a conflict if it would now be drawn otherwise"`
 	}
 	// ProposalList is a document's proposals, the open ones first.
 	ProposalList struct {
@@ -79,19 +80,20 @@ var (
 			return ProposalList{proposals}, err
 		})
 
-	GetProposal = define("getProposal", "GET /pages/{page}/craft/proposals/{id}", "Read the native bytes that a proposal offers", admittedReadsWhole,
+	GetProposal = define("getProposal", "GET /pages/{page}/craft/proposals/{id}", "Read the native bytes that accepting a proposal would give", admittedReadsWhole,
 		func(c *call, in OnItem) (document.Candidate, error) {
 			return c.Documents.Candidate(c, c.ref(in.OnPage), in.ID)
 		})
 
 	CompareProposal = define("compareProposal", "GET /pages/{page}/craft/proposals/{id}/diff", "Draw what a proposal changes, as HTML", admittedReadsWhole,
-		func(c *call, in OnItem) (document.View, error) {
-			return c.Documents.Compare(c, c.ref(in.OnPage), in.ID)
+		func(c *call, in OnItem) (document.Review, error) {
+			return c.Documents.Review(c, c.ref(in.OnPage), in.ID)
 		})
 
 	AcceptProposal = define("acceptProposal", "POST /pages/{page}/craft/proposals/{id}/accept", "Save a proposal as your own version", route.Spec{Admitted: true, Saves: true},
 		func(c *call, in Accepting) (document.Acceptance, error) {
-			return c.Documents.Accept(c, document.Request{Ref: c.ref(in.OnPage), Claim: lease.Claim{Generation: in.Generation}}, in.ID)
+			request := document.Request{Ref: c.ref(in.OnPage), Claim: lease.Claim{Generation: in.Generation}}
+			return c.Documents.Accept(c, request, in.ID, in.Drawn)
 		})
 
 	RejectProposal = define("rejectProposal", "POST /pages/{page}/craft/proposals/{id}/reject", "Turn a proposal down", admitted,

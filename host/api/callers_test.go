@@ -143,6 +143,7 @@ var documentRows = []row{
 	{"GET /pages/doc/craft/original", []string{owner, readOnly}, 200, `"name":"first.txt"`, nil},
 	{"GET /pages/doc/craft/history", privateReaders, 200, `"shared":true`, nil},
 	{"GET /pages/doc/craft/view", privateReaders, 200, secret, nil},
+	{"GET /pages/doc/craft/text", privateReaders, 200, secret, nil},
 	{"GET /pages/doc/craft/diff?from=2", privateReaders, 200, "<ins>" + secret, nil},
 	{"POST /pages/doc/craft/verify", privateReaders, 200, `"ok":true`, nil},
 	{"POST /pages/doc/craft/initialize", editors, 409, "holds a document already", just(J{"application_id": "notes"})},

@@ -76,6 +76,11 @@ type (
 		OnVersion
 		From lease.Number `json:"from" jsonschema:"the earlier version"`
 	}
+	// TextPage names a page of a version's text.
+	TextPage struct {
+		OnVersion
+		From string `json:"from,omitempty" jsonschema:"the next of the page before"`
+	}
 	// Upgrading moves a document to a newer engine.
 	Upgrading struct {
 		OnPage
@@ -188,6 +193,11 @@ var (
 	View = define("view", "GET /pages/{page}/craft/view", "Draw a version as HTML", readsWhole,
 		func(c *call, in OnVersion) (document.View, error) {
 			return c.Documents.Render(c, c.ref(in.OnPage), int64(in.Version))
+		})
+
+	Text = define("text", "GET /pages/{page}/craft/text", "List a version's searchable passages, with their addresses", readsWhole,
+		func(c *call, in TextPage) (document.Text, error) {
+			return c.Documents.Text(c, c.ref(in.OnPage), int64(in.Version), in.From)
 		})
 
 	ViewShared = define("viewShared", "GET /pages/{page}/craft/shared", "Draw the shared version as HTML", readsWhole,

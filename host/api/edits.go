@@ -31,6 +31,7 @@ type (
 		Commands   json.RawMessage `json:"commands" jsonschema:"an array of at most 10000 commands"`
 		SessionID  string          `json:"sessionId,omitempty" jsonschema:"a shared editor session, whose edits conflict by region"`
 		Generation lease.Number    `json:"generation,omitempty" jsonschema:"the exclusive lease that X-Craft-Session holds"`
+		Rebase     bool            `json:"rebase,omitempty" jsonschema:"if the document has moved on since the base version, follow what moved, and refuse only what clashes"`
 	}
 	// Question is a query of one version.
 	Question struct {
@@ -89,6 +90,7 @@ var (
 			}
 			request := in.request(c, in.OnPage)
 			request.Claim = lease.Claim{Generation: in.Generation, SharedSession: in.SessionID}
+			request.Rebase = in.Rebase
 			return c.Documents.Edit(c, request, in.Commands)
 		})
 

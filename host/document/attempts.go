@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -24,20 +25,20 @@ const (
 
 var attemptPattern = regexp.MustCompile(`^[A-Za-z0-9_.:-]{0,160}$`)
 
-// check refuses a request that is malformed whatever the document's state.
-func (w *write) check() error {
-	if !attemptPattern.MatchString(w.Attempt) {
+func (r *Request) checkAttemptID() error {
+	if !attemptPattern.MatchString(r.Attempt) {
 		return problem.BadRequest("an attempt's id must be at most 160 letters, digits and _ . : -")
-	}
-	if w.Claim != (lease.Claim{}) && w.Base == 0 && !w.onAnyHead {
-		return problem.BadRequest("a write under a lease or editor session must name its base version")
 	}
 	return nil
 }
 
 // fingerprintOf identifies a change by everything that the caller chose.
 func (r *Request) fingerprintOf(kind string, content ...string) string {
-	return history.Digest(fmt.Appendf(nil, "%s %d %d %d %q %q", kind, r.Base, r.Epoch, r.Claim.Generation, r.Claim.SharedSession, content))
+	if r.Rebase {
+		kind += " rebased"
+	}
+	chosen := fmt.Appendf(nil, "%s %d %d %d %q %q", kind, r.Base, r.Epoch, r.Claim.Generation, r.Claim.SharedSession, content)
+	return history.Digest(chosen)
 }
 
 type attempt struct {
@@ -68,22 +69,39 @@ func findAttempt(tx *store.Tx, at lease.Handle, id string) (a attempt, found boo
 	return a, found
 }
 
-// findRepeat returns the receipt of this attempt, if it has one.
-func (w *write) findRepeat(tx *store.Tx, at lease.Handle) (*Receipt, error) {
-	known, found := findAttempt(tx, at, w.Attempt)
-	switch {
-	case found && known.fingerprint == w.fingerprint:
-		return new(w.receiptOf(tx, at, known)), nil
-	case found:
-		return nil, problem.Conflict("conflict", "the attempt %s was already used for a different change; send this one with a new id", w.Attempt)
-	case w.Claim.Generation != 0 && w.isRetired(tx, at):
-		return nil, problem.Conflict("attempt_retired", "the attempt %s was retired by reconcile; save again with a new id", w.Attempt)
+// repeat stops a change whose attempt has a receipt already.
+type repeat struct{ receipt Receipt }
+
+func (*repeat) Error() string { return "this attempt has committed before" }
+
+// orRepeat gives a repeated attempt its first receipt, in place of the error that stopped it.
+func orRepeat(receipt Receipt, err error) (Receipt, error) {
+	if first, isRepeat := errors.AsType[*repeat](err); isRepeat {
+		return first.receipt, nil
 	}
-	return nil, nil
+	return receipt, err
+}
+
+// checkRepeat is the fence of attempt ids.
+func (g *gate) checkRepeat(tx *store.Tx, at lease.Handle) error {
+	known, found := findAttempt(tx, at, g.Attempt)
+	switch {
+	case found && known.fingerprint == g.fingerprint:
+		return &repeat{g.receiptOf(tx, at, known)}
+	case found:
+		return problem.Conflict("conflict",
+			"the attempt %s was already used for a different change; send this one with a new id", g.Attempt)
+	case g.Claim.Generation != 0 && g.isRetired(tx, at):
+		return problem.Conflict("attempt_retired", "the attempt %s was retired by reconcile; save again with a new id", g.Attempt)
+	}
+	return nil
 }
 
 func (r *Request) receiptOf(tx *store.Tx, at lease.Handle, made attempt) Receipt {
 	revision, _ := history.Find(tx, at.PageID, made.version)
+	if revision.Effects.Rebased && !made.unchanged {
+		revision = revision.WithCommands(tx, at.PageID)
+	}
 	revision.Version, revision.AttemptID = made.version, r.Attempt
 	if made.unchanged {
 		revision.Effects = history.Effects{Result: []byte(made.result)}
@@ -93,11 +111,11 @@ func (r *Request) receiptOf(tx *store.Tx, at lease.Handle, made attempt) Receipt
 	return receipt
 }
 
-func (w *write) recordAttempt(tx *store.Tx, at lease.Handle, made attempt) {
-	if w.Attempt != "" {
+func (g *gate) recordAttempt(tx *store.Tx, at lease.Handle, made attempt) {
+	if g.Attempt != "" {
 		tx.Exec(`INSERT INTO attempts (page_id, actor_id, attempt_id, fingerprint, version, unchanged, charged, created_at, result)
 			VALUES ($1, $2, $3, $4, $5, $6, NOT $6, $7, $8)`,
-			at.PageID, attemptOwner(at), w.Attempt, w.fingerprint, made.version, made.unchanged, tx.Now(), made.result)
+			at.PageID, attemptOwner(at), g.Attempt, g.fingerprint, made.version, made.unchanged, tx.Now(), made.result)
 	}
 }
 
@@ -159,10 +177,14 @@ func (s *Service) Reconcile(ctx context.Context, r Request, snapshot Snapshot) (
 		}
 		return nil, r.retire(tx, at)
 	})
-	if err == nil && receipt == nil {
-		err = problem.New(http.StatusGone, "attempt_retired", "this save did not commit, and now never will; capture the document again and save with a new attemptId")
+	if err != nil {
+		return Receipt{}, err
 	}
-	return passed{repeat: receipt}.answer(err)
+	if receipt == nil {
+		return Receipt{}, problem.New(http.StatusGone, "attempt_retired",
+			"this save did not commit, and now never will; capture the document again and save with a new attemptId")
+	}
+	return *receipt, nil
 }
 
 func (r *Request) isRetired(tx *store.Tx, at lease.Handle) bool {

@@ -47,27 +47,24 @@ func (u *PendingUpgrade) due(sinceCheck time.Duration) bool {
 
 func (s *Service) upgradeIfSame(ctx context.Context, u PendingUpgrade) error {
 	u.Failure, u.Notes = "", nil
-	w := s.upgrading(lease.Ref{Caller: access.HostCaller(u.workspaceID), Page: "@" + u.PageID}, u.Pin)
+	w := upgradeOf(lease.Ref{Caller: access.HostCaller(u.workspaceID), Page: "@" + u.PageID})
 	// A document that is edited meanwhile is in use, and its people must not wait for this.
 	w.Base = u.head
-	migrate := w.prepare
-	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
-		d, err := migrate(ctx, at)
+	_, err := s.run(ctx, w, func(ctx context.Context, at lease.Handle) (*draft, error) {
+		d, err := s.draftUpgrade(ctx, at, u.Pin)
 		if err != nil || d.revision == nil {
 			return d, err
 		}
+		// Nobody has asked for this document, so its instance is not kept open.
+		d.whole.instance.Close()
+		d.whole = nil
 		u.Notes = differences(d.revision.Effects.Notes)
 		if len(u.Notes) > 0 {
-			d.settle(outcome{}, errDiffers)
 			return nil, errDiffers
 		}
 		d.alongside = u.requireStillDue
-		// Nobody has asked for this document, so its instance is not kept open.
-		settle := d.settle
-		d.settle = func(_ outcome, err error) { settle(outcome{}, err) }
 		return d, nil
-	}
-	_, err := s.run(ctx, w)
+	})
 	refusal := problem.Of(err)
 	switch {
 	case errors.Is(err, errDiffers):

@@ -20,8 +20,7 @@ const cannotClean = "cannot_clean"
 
 // clean takes what is concealed out of a copy, or refuses.
 func (s *Service) clean(ctx context.Context, at lease.Handle, c *sharedCopy, now abi.Moment) error {
-	id := at.Content.ApplicationID
-	own, err := s.applications.Manifest(id, c.pin)
+	own, err := s.applications.Manifest(at.Content.ApplicationID, c.pin)
 	if err != nil {
 		return err
 	}
@@ -30,9 +29,9 @@ func (s *Service) clean(ctx context.Context, at lease.Handle, c *sharedCopy, now
 		return err
 	}
 	if cleaner == "" {
-		return s.requireNothingConcealed(ctx, own, c)
+		return s.requireNothingConcealed(ctx, at, own, c)
 	}
-	o, err := s.start(ctx, id, cleaner, sandbox.Replay, func(o *opened) error {
+	o, err := s.start(ctx, at, cleaner, sandbox.Replay, func(o *opened) error {
 		// Opening keeps every stored value, and migrating may not.
 		_, err := o.instance.Open(c.native)
 		if err != nil && cleaner != c.pin {
@@ -74,12 +73,12 @@ func (s *Service) findCleaner(ctx context.Context, own *craftpkg.Manifest, pin s
 }
 
 // requireNothingConcealed lets a version that no engine can clean through only when it has no need of that.
-func (s *Service) requireNothingConcealed(ctx context.Context, own *craftpkg.Manifest, c *sharedCopy) error {
+func (s *Service) requireNothingConcealed(ctx context.Context, at lease.Handle, own *craftpkg.Manifest, c *sharedCopy) error {
 	conceals := slices.ContainsFunc(own.Queries, func(query craftpkg.Operation) bool { return query.Kind == abi.QueryConcealed })
 	if !conceals && !own.Has(abi.Clean) {
 		return nil
 	}
-	o, _, err := s.open(ctx, own.ID, stored{history.Checkpoint{Pin: c.pin}, c.native})
+	o, _, err := s.open(ctx, at, stored{history.Checkpoint{Pin: c.pin}, c.native})
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,10 @@ import (
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/host/store/clock"
@@ -35,56 +37,89 @@ var errNothingKept = errors.New("a dry run, or a compaction that gains nothing, 
 
 // Compact deletes the versions before a cutoff, but never the head or the shared version.
 func (s *Service) Compact(ctx context.Context, ref lease.Ref, cutoff Cutoff, dryRun bool) (Compaction, error) {
-	plan, err := store.Reading(ctx, s.store, func(tx *store.Tx) (compactionPlan, error) { return planCompaction(tx, ref, cutoff) })
-	if err != nil {
-		return Compaction{}, err
-	}
-	result := Compaction{DryRun: dryRun, Oldest: lease.Number(plan.Before), SharedVersion: lease.Number(plan.Spared)}
-	roots, blobs, err := s.standAlone(ctx, plan)
-	if err != nil {
-		return Compaction{}, application.Explain(err)
-	}
-	err = s.store.Write(ctx, func(tx *store.Tx) error {
-		now, err := planCompaction(tx, ref.Pinned(plan.at), Cutoff{Version: plan.Before})
-		if err != nil {
-			return err
-		}
-		if now.Pruning != plan.Pruning || !slices.EqualFunc(now.roots, plan.roots, func(a, b history.Revision) bool { return a.Version == b.Version }) {
-			return problem.Conflict("conflict", "the document's history changed during compaction; run it again")
-		}
-		before := history.UsedBytes(tx, plan.PageID)
-		result.Deleted = plan.Delete(tx, roots, blobs)
-		used := history.UsedBytes(tx, plan.PageID)
-		if result.Deleted == 0 && used >= before {
-			return errNothingKept
-		}
-		result.FreedBytes = quota.Bytes(before - used)
-		if dryRun {
-			return errNothingKept
-		}
-		quota.Settle(tx, plan.PageID, used)
-		tx.Exec(`UPDATE documents SET oldest = $2 WHERE page_id = $1`, plan.PageID, plan.Before)
-		tx.Exec(`UPDATE attempts SET charged = FALSE WHERE page_id = $1 AND version < $2`, plan.PageID, plan.Before)
-		now.at.Record(tx, "document.compacted", audit.Detail{"before": plan.Before, "deleted": result.Deleted})
-		return nil
-	})
+	c := &compaction{Service: s, cutoff: cutoff, result: Compaction{DryRun: dryRun}}
+	check := gateFor(ref, application.Closed, access.Manage).check
+	_, err := fence.Change[passed, struct{}]{Check: check, Prepare: c.prepare, Commit: c.commit}.Run(ctx, s.path)
 	if errors.Is(err, errNothingKept) {
 		err = nil
 	}
-	return result, err
+	return c.result, err
+}
+
+// compaction is one on its way through the fences.
+type compaction struct {
+	*Service
+	cutoff Cutoff
+	plan   compactionPlan
+	// roots stand alone in place of the plan's, and refer to blobs.
+	roots  []history.Checkpoint
+	blobs  map[string]bool
+	result Compaction
+}
+
+// prepare gives each root a checkpoint that needs no earlier one, and collects the blobs that they need.
+func (c *compaction) prepare(ctx context.Context, at passed) (err error) {
+	c.plan, err = store.Reading(ctx, c.store, func(tx *store.Tx) (compactionPlan, error) {
+		return planCompaction(tx, at.PageID, c.cutoff)
+	})
+	if err != nil {
+		return err
+	}
+	c.result.Oldest, c.result.SharedVersion = lease.Number(c.plan.Before), lease.Number(c.plan.Spared)
+	c.roots, c.blobs = nil, map[string]bool{}
+	for _, revision := range c.plan.roots {
+		w, err := c.reopen(ctx, at.Handle, revision)
+		if err != nil {
+			return err
+		}
+		w.instance.Close()
+		for _, hash := range w.refersTo {
+			c.blobs[hash] = true
+		}
+		if upload := revision.Effects.Upload; upload != nil {
+			c.blobs[upload.Blob] = true
+		}
+		root := history.Standalone(revision.Pin, w.native)
+		root.Version = revision.Version
+		c.roots = append(c.roots, root)
+	}
+	return nil
+}
+
+func (c *compaction) commit(tx *store.Tx, at passed) (none struct{}, err error) {
+	plan := c.plan
+	now, err := planCompaction(tx, at.PageID, Cutoff{Version: plan.Before})
+	if err != nil {
+		return none, err
+	}
+	sameVersion := func(a, b history.Revision) bool { return a.Version == b.Version }
+	if now.Pruning != plan.Pruning || !slices.EqualFunc(now.roots, plan.roots, sameVersion) {
+		return none, problem.Conflict("conflict", "the document's history changed during compaction; run it again")
+	}
+	before := history.UsedBytes(tx, at.PageID)
+	c.result.Deleted = plan.Delete(tx, c.roots, c.blobs)
+	used := history.UsedBytes(tx, at.PageID)
+	if c.result.Deleted == 0 && used >= before {
+		return none, errNothingKept
+	}
+	c.result.FreedBytes = quota.Bytes(before - used)
+	if c.result.DryRun {
+		return none, errNothingKept
+	}
+	quota.Settle(tx, at.PageID, used)
+	tx.Exec(`UPDATE documents SET oldest = $2 WHERE page_id = $1`, at.PageID, plan.Before)
+	tx.Exec(`UPDATE attempts SET charged = FALSE WHERE page_id = $1 AND version < $2`, at.PageID, plan.Before)
+	at.Record(tx, "document.compacted", audit.Detail{"before": plan.Before, "deleted": c.result.Deleted})
+	return none, nil
 }
 
 type compactionPlan struct {
 	history.Pruning
-	at    lease.Handle
 	roots []history.Revision
 }
 
-func planCompaction(tx *store.Tx, ref lease.Ref, cutoff Cutoff) (plan compactionPlan, err error) {
-	if plan.at, err = ref.Enter(tx, application.Closed, access.Manage); err != nil {
-		return plan, err
-	}
-	content, pageID := plan.at.Content, plan.at.PageID
+func planCompaction(tx *store.Tx, pageID string, cutoff Cutoff) (plan compactionPlan, err error) {
+	content := page.ContentOf(tx, pageID)
 	if cutoff.Version == 0 {
 		cutoff.Version = history.FirstSince(tx, pageID, cutoff.Time, content.Version)
 	}
@@ -101,26 +136,4 @@ func planCompaction(tx *store.Tx, ref lease.Ref, cutoff Cutoff) (plan compaction
 		plan.roots = append(plan.roots, revision)
 	}
 	return plan, nil
-}
-
-// standAlone gives each root a checkpoint that needs no earlier one, and collects the blobs that they need.
-func (s *Service) standAlone(ctx context.Context, plan compactionPlan) (roots []history.Checkpoint, blobs map[string]bool, err error) {
-	blobs = map[string]bool{}
-	for _, revision := range plan.roots {
-		w, err := s.reopen(ctx, plan.at, revision)
-		if err != nil {
-			return nil, nil, err
-		}
-		w.instance.Close()
-		for _, hash := range w.refersTo {
-			blobs[hash] = true
-		}
-		if upload := revision.Effects.Upload; upload != nil {
-			blobs[upload.Blob] = true
-		}
-		root := history.Standalone(revision.Pin, w.native)
-		root.Version = revision.Version
-		roots = append(roots, root)
-	}
-	return roots, blobs, nil
 }

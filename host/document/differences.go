@@ -2,12 +2,14 @@ package document
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/sandbox/view"
 )
 
@@ -25,13 +27,13 @@ func differences(notes []abi.Note) []abi.Note {
 	return slices.DeleteFunc(slices.Clone(notes), func(note abi.Note) bool { return note.Kind == abi.NoteUnsupported })
 }
 
-// shownText returns the lines that the head's engine draws, if it can draw.
-func (s *Service) shownText(ctx context.Context, at lease.Handle) (lines []string, drawn bool) {
-	err := s.withVersion(ctx, at, at.Content.Version, func(o *opened) (err error) {
+// shownText returns the lines that the head's engine draws, or why it does not.
+func (s *Service) shownText(ctx context.Context, at lease.Handle) (lines []string, err error) {
+	err = s.withVersion(ctx, at, at.Content.Version, func(o *opened) (err error) {
 		lines, err = o.lines()
 		return err
 	})
-	return lines, err == nil
+	return lines, err
 }
 
 func (o *opened) lines() ([]string, error) {
@@ -43,7 +45,14 @@ func (o *opened) lines() ([]string, error) {
 }
 
 // compareShown returns a note for each line that an instance draws otherwise than before.
-func compareShown(before []string, o *opened) (notes []abi.Note) {
+func compareShown(before []string, notDrawn error, o *opened) (notes []abi.Note) {
+	if _, failed := errors.AsType[*sandbox.Fault](notDrawn); failed {
+		// An engine that refuses to draw, or may not run, showed nobody anything. One that ran out of room may have.
+		return []abi.Note{{Kind: abi.NoteDiffers, Message: "it could not be drawn as it was, so the two were not compared"}}
+	}
+	if notDrawn != nil {
+		return nil
+	}
 	after, err := o.lines()
 	if err != nil {
 		return []abi.Note{{Kind: abi.NoteDiffers, Message: "it can no longer be drawn: " + err.Error()}}

@@ -1,118 +1,148 @@
 package document
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/abi/craftpkg"
-	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/store"
+	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/sandbox"
 )
 
 // Edit applies a JSON array of commands as one revision.
 func (s *Service) Edit(ctx context.Context, r Request, commands []byte) (Receipt, error) {
-	batch, err := readBatch(commands)
+	b, err := readEdit(commands)
 	if err != nil {
 		return Receipt{}, err
 	}
-	// The turn is kept when the edit starts over, so that this host's other edits cannot overtake it.
-	var doc *resident
-	defer func() {
-		if doc != nil {
-			s.checkpointAndVacate(doc)
-		}
-	}()
-	w := &write{Request: r, right: access.Edit, live: true, fingerprint: r.fingerprintOf("edit", history.Digest(batch.text))}
-	w.prepare = func(ctx context.Context, at lease.Handle) (_ *draft, err error) {
-		if doc == nil {
-			doc, err = s.residents.take(ctx, at.PageID)
-			if err == nil && time.Since(w.tried) > regularFor {
-				// The slow edit ahead may have been this same attempt, so the fences speak again before the engine.
-				return nil, errOvertaken
-			}
-		} else if doc.opened != nil && doc.version > at.Content.Version {
-			// Only a database that has lost commits is behind the instance that has the turn.
-			doc.replace(nil)
-		}
-		if err == nil {
-			err = s.catchUp(ctx, doc, at)
-		}
+	if r.Rebase && r.Base == 0 {
+		return Receipt{}, problem.BadRequest("rebase needs the version that the commands were made on, as baseVersion (--base)")
+	}
+	if err := r.requireBase(); err != nil {
+		return Receipt{}, err
+	}
+	key := checkKey{r.Ref, r.Claim}
+	w := &write{gate: r.leaseGate(anyCommand, r.fingerprintOf("edit", history.Digest(b.text)))}
+	w.checked = s.lastChecks.find(s.store, key)
+	if w.checked != nil {
+		w.Ref = w.Pinned(w.checked.Handle)
+	}
+	var t turn
+	defer s.endTurn(&t)
+	result, err := s.run(ctx, w, func(ctx context.Context, at lease.Handle) (*draft, error) {
+		doc, err := s.awaitTurn(ctx, &t, at)
 		if err != nil {
 			return nil, err
 		}
-		return s.apply(ctx, r, at, doc, batch)
+		return s.draftEdit(ctx, at, doc, r, b)
+	})
+	if err == nil && result.fresh && result.at.Task == nil {
+		s.lastChecks.keep(result.stamp, key, result.at)
 	}
-	return s.run(ctx, w)
+	return result.Receipt, err
 }
 
-// apply runs a batch on the open document.
-func (s *Service) apply(ctx context.Context, r Request, at lease.Handle, doc *resident, batch batch) (*draft, error) {
-	if err := batch.checkKinds(at, doc.engine.Manifest); err != nil {
-		return nil, err
-	}
-	if err := s.checkBasis(ctx, at, doc.opened, r.ReadSet); err != nil {
-		return nil, err
-	}
-	others, err := s.othersSince(ctx, r, at, doc.version)
+func (s *Service) draftEdit(ctx context.Context, at lease.Handle, doc *opened, r Request, b batch) (*draft, error) {
+	e := &edit{batch: b, actor: at.Actor(), task: at.Task, now: application.NewMoment(s.store.Now()), rebase: r.Rebase}
+	rights, err := b.rights(doc.engine.Manifest, &e.actor)
 	if err != nil {
 		return nil, err
 	}
-	now, started := application.NewMoment(s.store.Now()), time.Now()
-	applied, err := doc.instance.Apply(now, batch.text)
+	e.rights = rights
+	if err := s.checkReads(ctx, at, doc, r.ReadSet); err != nil {
+		return nil, err
+	}
+	if r.mayLag() && r.Base != doc.version {
+		if err := r.checkBase(page.Content{Version: doc.version, Epoch: at.Content.Epoch}); err != nil {
+			return nil, err
+		}
+		e.since, err = s.editsSince(ctx, at, r.Base, doc.version, r.lagLimit())
+		e.session = r.session(at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d, err := s.apply(ctx, at, doc, e)
+	if err == nil {
+		d.sender = &e.actor
+	}
+	return d, err
+}
+
+// edit is a batch, with all that decides what it may do.
+type edit struct {
+	batch batch
+	actor abi.Actor
+	// rights are those that the commands needed as they were sent.
+	rights []abi.Right
+	// task, unless it is nil, holds the commands to its mandate.
+	task *access.Task
+	now  abi.Moment
+	// since is the edits after the batch's base, oldest first. Its author has seen those of session.
+	since   []history.Revision
+	session string
+	rebase  bool
+	// proposal is the id of the proposal that the commands come from, if they do.
+	proposal string
+}
+
+// apply runs an edit on an instance that holds the head. Unless it fails, the caller commits the draft or rolls it back.
+func (s *Service) apply(ctx context.Context, at lease.Handle, doc *opened, e *edit) (*draft, error) {
+	mandate, err := s.carryMandate(ctx, at, doc, e.task)
+	if err != nil {
+		return nil, err
+	}
+	b, unseen := e.batch, e.others()
+	if e.rebase && len(unseen) > 0 && doc.engine.Manifest.Has(abi.Rebase) {
+		b, err = doc.rebase(e)
+		unseen = nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{parent: doc.version}
+	if b.count == 0 {
+		return d, nil
+	}
+	actor, started := sandbox.EncodeActor(e.actor), time.Now()
+	applied, err := doc.instance.ApplyAs(actor, e.now, b.text)
 	if _, refused := errors.AsType[*abi.Refusal](err); refused {
-		return nil, blameRearrangement(err, others, doc.version)
+		return nil, blameRearrangement(err, unseen, doc.version)
 	} else if err != nil {
 		return nil, err
 	}
-	cost := time.Since(started)
-	if applied.Aimed == nil && len(applied.Written) > 0 && len(others) > 0 && batch.setsSeveral() {
-		applied.Aimed, err = s.findAim(ctx, at, others[len(others)-1].Previous, now, batch)
-		if err != nil {
-			doc.rollBack()
-			return nil, err
-		}
+	doc.replayCost += time.Since(started)
+	if applied.Aimed == nil && !applied.Empty() && len(unseen) > 0 && b.setsSeveral() {
+		applied.Aimed, err = s.findAim(ctx, at, unseen[0].Previous, e)
 	}
-	if err := doc.accept(at.Task, applied, others); err != nil {
+	if err != nil {
+		doc.rollBack()
 		return nil, err
 	}
-	d := &draft{parent: doc.version, refersTo: applied.Blobs, result: applied.Result}
-	if len(applied.Written) > 0 {
-		d.revision = new(history.NewEdit(doc.engine.Pin, now, batch.text, applied))
+	if err := doc.accept(applied, mandate, unseen); err != nil {
+		return nil, err
 	}
-	d.settle = func(result outcome, err error) {
-		switch {
-		case result.fresh:
-			doc.version = int64(result.Version)
-			doc.replayCost += cost
-		case errors.Is(err, store.ErrOutcomeUnknown):
-			doc.instance.Close()
-		default:
-			doc.rollBack()
-			// The edit may now wait for another write, which must not have to wait for this one's memory.
-			doc.instance.Park()
-		}
+	d.edited, d.refersTo, d.result = doc, applied.Blobs, applied.Result
+	if !applied.Empty() {
+		effects := history.Effects{Actor: []byte(actor), Rebased: !b.equals(e.batch), Proposal: e.proposal}
+		d.revision = new(history.NewEdit(doc.engine.Pin, e.now, b.text, applied, effects))
 	}
 	return d, nil
 }
 
 // accept checks an applied batch's mandate, regions and size, and rolls it back if it cannot stand.
-func (o *opened) accept(task *access.Task, applied abi.Applied, others []history.Revision) error {
-	if err := checkMandate(task, applied); err != nil {
-		o.rollBack()
-		return err
+func (o *opened) accept(applied abi.Applied, mandate []abi.Region, unseen []history.Revision) error {
+	var conflicts []Conflict
+	err := checkMandate(mandate, applied)
+	if err == nil {
+		conflicts, err = overlaps(applied, unseen, o.version)
 	}
-	conflicts, err := overlaps(applied, others, o.version)
 	if err == nil && len(conflicts) == 0 && applied.Size > abi.MaxNativeBytes {
 		// The engine's figure is only a bound.
 		_, err = o.snapshot()
@@ -121,76 +151,7 @@ func (o *opened) accept(task *access.Task, applied abi.Applied, others []history
 		o.rollBack()
 	}
 	if len(conflicts) > 0 {
-		return o.describeConflicts(conflicts)
+		return o.refuseConflicts(conflicts)
 	}
 	return err
-}
-
-// batch is a well-formed array of commands, without white space.
-type batch struct {
-	text  []byte
-	kinds map[string]bool
-	count int
-}
-
-// setsSeveral is false of one command that holds no list, such as an entry in a cell.
-func (b batch) setsSeveral() bool { return b.count > 1 || bytes.Count(b.text, []byte("[")) > 1 }
-
-func readBatch(commands []byte) (batch, error) {
-	if len(commands) > abi.MaxBatchBytes {
-		return batch{}, problem.TooLarge("the commands are larger than the limit of %d MiB", abi.MaxBatchBytes>>20)
-	}
-	b := batch{kinds: map[string]bool{}}
-	r := jsonio.NewReader(commands)
-	for r.Array(); r.Element(); {
-		b.count++
-		if b.count > abi.MaxBatchCommands {
-			return batch{}, problem.TooLarge("an edit holds at most %d commands", abi.MaxBatchCommands)
-		}
-		named := false
-		for r.Object(); r.Member(); {
-			if string(r.Key()) == "kind" {
-				b.kinds[r.String()], named = true, true
-			} else {
-				r.Raw()
-			}
-		}
-		if !named {
-			r.Fail(`command %d has no "kind"`, b.count)
-		}
-	}
-	if err := r.End(); err != nil {
-		return batch{}, problem.BadRequest("the commands must be a JSON array of objects: %v", err)
-	}
-	if b.count == 0 {
-		return batch{}, problem.BadRequest("an edit needs at least one command")
-	}
-	var compact bytes.Buffer
-	err := json.Compact(&compact, commands)
-	b.text = compact.Bytes()
-	return b, err
-}
-
-func (b batch) checkKinds(at lease.Handle, manifest *craftpkg.Manifest) error {
-	for kind := range b.kinds {
-		if err := checkDeclared(at, manifest.Commands, "command", kind); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkDeclared refuses an operation that the manifest does not offer to this caller.
-func checkDeclared(at lease.Handle, declared []craftpkg.Operation, noun, kind string) error {
-	var offered []string
-	for _, operation := range declared {
-		if at.Task != nil && !operation.Agent {
-			continue
-		}
-		if operation.Kind == kind {
-			return nil
-		}
-		offered = append(offered, operation.Kind)
-	}
-	return problem.New(http.StatusUnprocessableEntity, "unknown_"+noun, "%s has no %s %.64q for you; it has %s", at.Content.ApplicationID, noun, kind, strings.Join(offered, ", "))
 }

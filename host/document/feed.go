@@ -72,6 +72,7 @@ type Commit struct {
 	SessionID string          `json:"sessionId,omitempty"`
 	AttemptID string          `json:"attemptId,omitempty"`
 	Commands  json.RawMessage `json:"commands,omitempty"`
+	Moves     []abi.Move      `json:"moves,omitempty"`
 	Written   []abi.Region    `json:"written,omitempty"`
 	Changed   []abi.Region    `json:"changed,omitempty"`
 }
@@ -93,7 +94,7 @@ type Commits struct {
 // wroteIt tells a person from their agents.
 func wroteIt(at lease.Handle, r history.Revision) bool {
 	if r.Kind == history.Edit {
-		return r.ActorID == at.UserID && r.TaskID == at.TaskID()
+		return r.ActorID == at.UserID && r.TaskID == at.TaskID() && r.Effects.Proposal == ""
 	}
 	return r.ActorID == at.UserID && at.Task == nil
 }
@@ -118,7 +119,8 @@ func (s *Service) Commits(ctx context.Context, ref lease.Ref, since, limit int64
 	}
 	held := 0
 	for _, r := range revisions {
-		commit := Commit{Entry: entryOf(at, r), Own: wroteIt(at, r), Written: r.Effects.Written, Changed: r.Effects.Changed}
+		commit := Commit{Entry: entryOf(at, r), Own: wroteIt(at, r)}
+		commit.Moves, commit.Written, commit.Changed = r.Effects.Moves, r.Effects.Written, r.Effects.Changed
 		if commit.Own {
 			commit.SessionID, commit.AttemptID = r.SessionID, r.AttemptID
 		}

@@ -10,9 +10,11 @@ import (
 	"github.com/crafthost/crafthost/host/api/limit"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/quota"
+	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -29,6 +31,9 @@ type File struct {
 func (s *Service) Export(ctx context.Context, ref lease.Ref, version int64, fileName string, options map[string]string) (File, error) {
 	at, revision, err := s.readVersion(ctx, ref, version, "export")
 	if err != nil {
+		return File{}, err
+	}
+	if err := at.Require(access.Export); err != nil {
 		return File{}, err
 	}
 	format, err := s.exportFormat(at, revision, fileName)
@@ -55,7 +60,7 @@ func (s *Service) Export(ctx context.Context, ref lease.Ref, version int64, file
 }
 
 // blobReader gives an engine one page's blobs, and no other's.
-func (s *Service) blobReader(ctx context.Context, pageID string) func(hash string) ([]byte, error) {
+func (s *Service) blobReader(ctx context.Context, pageID string) sandbox.Reader {
 	return func(hash string) ([]byte, error) {
 		return store.Reading(ctx, s.store, func(tx *store.Tx) ([]byte, error) { return history.ReadBlob(tx, pageID, hash) })
 	}
@@ -110,6 +115,9 @@ func (s *Service) Original(ctx context.Context, ref lease.Ref) (file File, err e
 // Blob returns a picture or other part by its hash.
 func (s *Service) Blob(ctx context.Context, ref lease.Ref, hash string) (file File, err error) {
 	_, err = s.read(ctx, ref, access.ReadPrivate, "blob", func(tx *store.Tx, at lease.Handle) (err error) {
+		if err := at.Require(access.Export); err != nil {
+			return err
+		}
 		file.Bytes, err = history.ReadBlob(tx, at.PageID, hash)
 		return err
 	})
@@ -121,20 +129,19 @@ func (s *Service) Blob(ctx context.Context, ref lease.Ref, hash string) (file Fi
 func (s *Service) AddBlob(ctx context.Context, ref lease.Ref, content []byte) (string, error) {
 	blobs := history.Blobs{}
 	hash := blobs.Add(content)
-	return hash, s.store.Write(ctx, func(tx *store.Tx) error {
-		at, err := ref.Enter(tx, application.Draining, access.Edit)
-		if err != nil {
-			return err
-		}
-		missing, size := blobs.Missing(tx, at.PageID)
-		if len(missing) == 0 {
-			return nil
-		}
-		if err := quota.Charge(tx, at.PageID, size); err != nil {
-			return err
-		}
-		missing.Insert(tx, at.PageID)
-		at.Record(tx, "document.blob_added", audit.Detail{"bytes": len(content)})
-		return nil
-	})
+	return fence.Change[passed, string]{
+		Check: gateFor(ref, application.Draining, anyCommand).check,
+		Commit: func(tx *store.Tx, at passed) (string, error) {
+			missing, size := blobs.Missing(tx, at.PageID)
+			if len(missing) == 0 {
+				return hash, nil
+			}
+			if err := quota.Charge(tx, at.PageID, size); err != nil {
+				return "", err
+			}
+			missing.Insert(tx, at.PageID)
+			at.Record(tx, "document.blob_added", audit.Detail{"bytes": len(content)})
+			return hash, nil
+		},
+	}.Run(ctx, s.path)
 }

@@ -4,26 +4,23 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"reflect"
 	"slices"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// maxBasisLag is how far back a read set or a mandate is checked. Anything older is refused.
-const maxBasisLag = 4096
+const outOfMandate = "effect_out_of_mandate"
 
-// Read is a part of the document that an edit was worked out from, and the version at which it was read.
-type Read struct {
-	Address string
-	Version int64
-}
+// wholeDocument is the mandate of a writer who has no task.
+var wholeDocument = []abi.Region{{}}
 
 // Regions returns what addresses name at the head, and that version.
 func (s *Service) Regions(ctx context.Context, ref lease.Ref, addresses []string) (regions []abi.Region, version int64, err error) {
@@ -51,115 +48,119 @@ func (o *opened) regions(address string) ([]abi.Region, error) {
 		return nil, err
 	}
 	var named struct{ Regions []abi.Region }
-	if json.Unmarshal(answer, &named) != nil || len(named.Regions) == 0 || slices.ContainsFunc(named.Regions, func(r abi.Region) bool { return !r.Valid() }) {
+	isMalformed := func(r abi.Region) bool { return !r.Valid() }
+	if json.Unmarshal(answer, &named) != nil || len(named.Regions) == 0 || slices.ContainsFunc(named.Regions, isMalformed) {
 		return nil, abi.Refuse(abi.Invalid, "%.100q names no part of the document", address)
 	}
 	return named.Regions, nil
 }
 
-// checkMandate refuses an agent's batch that wrote outside what its person allowed. What changed as a result is free.
-func checkMandate(task *access.Task, applied abi.Applied) error {
-	for _, region := range applied.Written {
-		if task != nil && !region.Within(task.Mandate) {
-			return problem.New(http.StatusForbidden, "effect_out_of_mandate", "these commands write outside the targets of this task").
-				With("region", region).With("mandate", task.Mandate)
-		}
-	}
-	return nil
-}
+// maxListedTargets bounds the addresses that MovedTargets gives. A sort can scatter a mandate over many rows.
+const maxListedTargets = 1000
 
-// checkBasis refuses an edit whose inputs have changed since they were read, even by the same writer,
-// and an agent's whose boxes may no longer be the parts that its person meant.
-func (s *Service) checkBasis(ctx context.Context, at lease.Handle, o *opened, reads []Read) error {
-	since := o.version
-	for _, read := range reads {
-		if read.Version < max(at.HistoryFrom, 1) || read.Version > o.version {
-			return outdated(o.version, "the read set names version %d, which you cannot have read", read.Version)
-		}
-		since = min(since, read.Version)
+// MovedTargets returns the addresses of an agent's mandate at the head, or nil if it has not moved or is lost.
+func (s *Service) MovedTargets(ctx context.Context, ref lease.Ref) (addresses []string, err error) {
+	at, err := s.authorize(ctx, ref, access.ReadPrivate, "query")
+	if err != nil || at.Task == nil || coversAll(at.Task.Mandate) {
+		return nil, err
 	}
-	var boxes []abi.Region
-	if at.Task != nil {
-		if boxes = slices.DeleteFunc(slices.Clone(at.Task.Mandate), func(r abi.Region) bool { return r.Box == nil }); len(boxes) > 0 {
-			since = min(since, at.Task.Base)
+	err = s.withHead(ctx, at, func(o *opened) error {
+		mandate, err := s.carryMandate(ctx, at, o, at.Task)
+		if problem.Is(err, preconditionFailed) || reflect.DeepEqual(mandate, at.Task.Mandate) {
+			return nil // A mandate that is lost refuses the next edit, and not this read.
 		}
-	}
-	revisions, err := s.changesSince(ctx, at, since, o.version, maxBasisLag)
-	if err != nil {
-		return err
-	}
-	for _, r := range revisions {
-		if len(boxes) == 0 || r.Version <= at.Task.Base {
-			continue
-		}
-		rearranged := slices.DeleteFunc(slices.Clone(touchedBy(r)), func(region abi.Region) bool { return region.Box != nil })
-		if anyMeet(boxes, rearranged) {
-			return problem.Conflict(preconditionFailed, "the document was rearranged at version %d, so this task's targets may have moved", r.Version).With("reason", "mandate_moved")
-		}
-	}
-	return o.checkReads(reads, revisions)
-}
-
-func (o *opened) checkReads(reads []Read, revisions []history.Revision) error {
-	for _, read := range reads {
-		regions, err := o.regions(read.Address)
 		if err != nil {
 			return err
 		}
-		for _, r := range revisions {
-			if r.Version > read.Version && (anyMeet(regions, touchedBy(r)) || anyMeet(regions, r.Effects.Changed)) {
-				return problem.Conflict(preconditionFailed, "%s changed at version %d, after it was read", read.Address, r.Version).
-					With("reason", "read_set_changed").With("head_rev", o.version)
+		addresses = nil
+		for _, region := range mandate[:min(len(mandate), maxListedTargets)] {
+			current, err := o.valueOf(region)
+			if err != nil {
+				return err
+			}
+			addresses = append(addresses, current.Address)
+		}
+		return nil
+	})
+	return addresses, application.Explain(err)
+}
+
+func coversAll(mandate []abi.Region) bool { return slices.Contains(mandate, abi.Region{}) }
+
+func hasBox(r abi.Region) bool { return r.Box != nil }
+
+// carryMandate returns where a task may write in the version that an instance holds.
+func (s *Service) carryMandate(ctx context.Context, at lease.Handle, o *opened, task *access.Task) ([]abi.Region, error) {
+	if task == nil {
+		return wholeDocument, nil
+	}
+	mandate, reportsMoves := task.Mandate, o.engine.Manifest.Has(abi.Rebase)
+	if coversAll(mandate) || !reportsMoves && !slices.ContainsFunc(mandate, hasBox) {
+		return mandate, nil
+	}
+	c := carrier{head: o.version}
+	span := history.Span{PageID: at.PageID, First: task.Base + 1, Last: o.version, Limit: logStretch}
+	for {
+		stretch, err := store.Reading(ctx, s.store, func(tx *store.Tx) ([]history.Revision, error) {
+			if page.ContentOf(tx, at.PageID).Oldest > task.Base {
+				return nil, mandateMoved("the versions since this task began are no longer kept")
+			}
+			return span.Rearranging(tx), nil
+		})
+		if err != nil || len(stretch) == 0 {
+			return mandate, err
+		}
+		for _, r := range stretch {
+			if r.Kind != history.Edit || !reportsMoves {
+				err = checkInPlace(mandate, r)
+			}
+			if err == nil {
+				mandate, err = c.carry(mandate, r.Effects.Moves...)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if len(mandate) == 0 {
+				return nil, mandateMoved("this task's targets were removed at version %d", r.Version)
+			}
+			span.First = r.Version + 1
+		}
+	}
+}
+
+// checkInPlace refuses a mandate whose boxes a revision may have rearranged without saying how.
+func checkInPlace(mandate []abi.Region, r history.Revision) error {
+	for _, written := range writtenBy(r) {
+		for _, region := range mandate {
+			if written.Box == nil && region.Box != nil && region.Meets(written) {
+				return mandateMoved("the document was rearranged at version %d, so this task's targets may have moved", r.Version)
 			}
 		}
 	}
 	return nil
 }
 
-// changesSince returns every revision after one version up to another, newest first, or refuses.
-func (s *Service) changesSince(ctx context.Context, at lease.Handle, since, head, most int64) ([]history.Revision, error) {
-	if since == head {
-		return nil, nil
-	}
-	revisions, err := store.Reading(ctx, s.store, func(tx *store.Tx) ([]history.Revision, error) {
-		return history.Span{PageID: at.PageID, First: since + 1, Last: head, Limit: most}.Newest(tx), nil
-	})
-	reaches := len(revisions) > 0 && revisions[len(revisions)-1].Previous == since
-	if err == nil && (!reaches || since < at.HistoryFrom) {
-		err = outdated(head, "the changes since version %d are too many, or no longer kept", since)
-	}
-	return revisions, err
+func mandateMoved(format string, args ...any) error {
+	return problem.Conflict(preconditionFailed, format, args...).With("reason", "mandate_moved")
 }
 
-func touchedBy(r history.Revision) []abi.Region {
-	if r.Kind != history.Edit {
-		return []abi.Region{{}}
-	}
-	return r.Effects.Written
-}
-
-func anyMeet(these, those []abi.Region) bool {
-	return slices.ContainsFunc(those, func(theirs abi.Region) bool {
-		return slices.ContainsFunc(these, func(mine abi.Region) bool {
-			_, meet := mine.Intersect(theirs)
-			return meet
-		})
-	})
-}
-
-// checkAgentQuery reads the kind as strictly as an engine does, so that the two cannot see different ones.
-func checkAgentQuery(at lease.Handle, manifest *craftpkg.Manifest, query []byte) error {
-	if at.Task == nil {
+// checkMandate refuses an agent's batch that wrote or moved what its person did not allow. What changed as a result is free.
+func checkMandate(mandate []abi.Region, applied abi.Applied) error {
+	if coversAll(mandate) {
 		return nil
 	}
-	read, err := readBatch(slices.Concat([]byte("["), query, []byte("]")))
-	if err != nil {
-		return problem.BadRequest(`query must be one JSON object with a "kind"`)
-	}
-	for kind := range read.kinds {
-		if err := checkDeclared(at, manifest.Queries, "query", kind); err != nil {
-			return err
+	for _, region := range slices.Concat(applied.Written, abi.Touched(applied.Moves)) {
+		if !region.Within(mandate) {
+			return problem.New(http.StatusForbidden, outOfMandate, "these commands write outside the targets of this task").
+				With("region", region).With("mandate", mandate[:min(len(mandate), maxListedTargets)])
 		}
 	}
 	return nil
+}
+
+func writtenBy(r history.Revision) []abi.Region {
+	if r.Kind != history.Edit {
+		return wholeDocument
+	}
+	return r.Effects.Written
 }

@@ -54,7 +54,9 @@ func findPending(tx *store.Tx, condition string, args ...any) []PendingUpgrade {
 			EXISTS (SELECT 1 FROM checkpoints c WHERE c.page_id = p.id AND c.pin = target.pin),
 			EXISTS (SELECT 1 FROM sessions s WHERE s.page_id = p.id AND s.shared AND NOT s.retired AND s.expires_at > $1)
 				OR EXISTS (SELECT 1 FROM tasks t WHERE t.page_id = p.id AND t.stopped_at = 0 AND t.expires_at > $1)
-				OR EXISTS (SELECT 1 FROM proposals o WHERE o.page_id = p.id AND o.state = 'open' AND o.base_version = d.head),
+				OR EXISTS (SELECT 1 FROM proposals o WHERE o.page_id = p.id AND o.state = 'open' AND NOT EXISTS (
+					SELECT 1 FROM revisions r WHERE r.page_id = p.id AND r.version > o.base_version
+						AND (r.kind <> 'edit' OR o.actor = 'null'))),
 			COALESCE(h.version, 0), COALESCE(h.checked_at, 0), COALESCE(h.failure, ''), COALESCE(h.notes, 'null')
 		FROM documents d JOIN applications a ON a.id = d.application_id AND a.default_pin <> d.pin
 		JOIN packages target ON target.pin = a.default_pin JOIN packages own ON own.pin = d.pin JOIN pages p ON p.id = d.page_id
@@ -88,14 +90,18 @@ var errNotPending = problem.New(http.StatusNotFound, "not_pending", "this docume
 
 // PendingUpgrade says why a document is behind. What would differ quotes it, so this is a private read.
 func (s *Service) PendingUpgrade(ctx context.Context, ref lease.Ref) (pending PendingUpgrade, err error) {
-	_, err = s.read(ctx, ref, access.ReadPrivate, "query", func(tx *store.Tx, at lease.Handle) error {
+	_, err = s.read(ctx, ref, access.Reach, "query", func(tx *store.Tx, at lease.Handle) error {
+		// An admin manages a governed document without reading it.
+		if !at.Can(access.Oversee) && !at.Can(access.ReadPrivate) {
+			return at.Require(access.ReadPrivate)
+		}
 		found := findPending(tx, `d.page_id = $2`, at.PageID)
 		if len(found) == 0 {
 			return errNotPending
 		}
 		pending = found[0]
 		pending.Reason = pending.reason(at.Content.Leased)
-		if pending.checked < at.HistoryFrom {
+		if pending.checked < at.HistoryFrom || !at.Can(access.ReadPrivate) {
 			pending.Failure, pending.Notes = "", nil
 		}
 		return nil

@@ -1,8 +1,8 @@
 package document
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/crafthost/crafthost/abi"
@@ -10,9 +10,9 @@ import (
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
-	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -29,120 +29,166 @@ type Offer struct {
 	Commands           []byte
 }
 
-// Propose runs an agent's commands on the version that it read, and keeps the result. The document and its lease are untouched.
+// proposing is an offer on its way through the fences.
+type proposing struct {
+	*Service
+	*gate
+	offer    Offer
+	proposal history.Proposal
+	commands history.Checkpoint
+	// stale lists the other open proposals that the head has left behind.
+	stale []history.Proposal
+}
+
+var errProposedBefore = errors.New("the request has made its proposal already")
+
+// Propose keeps an agent's commands, if they can be carried out on the head. The document and its lease are untouched.
 func (s *Service) Propose(ctx context.Context, ref lease.Ref, offer Offer) (history.Proposal, error) {
-	var at lease.Handle
-	var base history.Revision
-	enter := func(tx *store.Tx) (_ []history.Proposal, err error) {
-		if at, err = ref.Enter(tx, application.Draining, access.Edit); err == nil {
-			base, err = findVersion(tx, at, offer.Base)
-			offer.Base = base.Version
-		}
-		return history.Proposals(tx, at.PageID, `o.task_id = $2 AND o.request_id = $3`, at.TaskID(), offer.RequestID), err
+	p := &proposing{Service: s, gate: gateFor(ref, application.Draining, access.Edit), offer: offer}
+	change := fence.Change[passed, history.Proposal]{Check: p.check, Prepare: p.prepare, Commit: p.commit}
+	made, err := change.Run(ctx, s.path)
+	if errors.Is(err, errProposedBefore) {
+		return p.proposal, nil
 	}
-	made, err := store.Reading(ctx, s.store, enter)
-	if err != nil || len(made) > 0 {
-		return first(made), err
-	}
-	proposal := history.Proposal{ID: store.NewID("ncp"), TaskID: at.TaskID(), RequestID: offer.RequestID, Summary: offer.Summary, BaseVersion: lease.Number(offer.Base), Pin: base.Pin}
-	candidate, err := s.candidate(ctx, at, offer, &proposal)
+	return made, err
+}
+
+func (p *proposing) check(tx *store.Tx) (passed, error) {
+	at, err := p.gate.check(tx)
 	if err != nil {
-		return history.Proposal{}, application.Explain(err)
+		return at, err
 	}
-	head, err := s.headFor(ctx, at, proposal)
+	base, err := findVersion(tx, at.Handle, p.offer.Base)
 	if err != nil {
-		return history.Proposal{}, err
+		return at, err
 	}
-	if !head.fits(proposal) {
-		return history.Proposal{}, outdated(head.version, "the content has changed since version %d, so nobody could accept this", offer.Base)
+	p.offer.Base = base.Version
+	for _, made := range p.made(tx, at.Handle) {
+		p.proposal = made
+		return at, errProposedBefore
 	}
-	return store.Writing(ctx, s.store, func(tx *store.Tx) (history.Proposal, error) {
-		if made, err := enter(tx); err != nil || len(made) > 0 {
-			return first(made), err
+	return at, nil
+}
+
+func (p *proposing) made(tx *store.Tx, at lease.Handle) []history.Proposal {
+	return history.Proposals(tx, at.PageID, `o.task_id = $2 AND o.request_id = $3`, at.TaskID(), p.offer.RequestID)
+}
+
+func (p *proposing) prepare(ctx context.Context, at passed) error {
+	b, err := readEdit(p.offer.Commands)
+	if err != nil {
+		return err
+	}
+	others, err := store.Reading(ctx, p.store, func(tx *store.Tx) ([]history.Proposal, error) {
+		return history.OpenProposals(tx, at.PageID), nil
+	})
+	if err != nil {
+		return err
+	}
+	now := application.NewMoment(p.store.Now())
+	p.proposal = history.Proposal{
+		ID: store.NewID("ncp"), TaskID: at.TaskID(), RequestID: p.offer.RequestID, Summary: p.offer.Summary,
+		BaseVersion: lease.Number(p.offer.Base), Actor: new(at.Actor()), Seed: now.Seed, CreatedAt: p.store.Now(),
+		Mandate: at.Task.Mandate, MandateBase: at.Task.Base,
+	}
+	return p.withHead(ctx, at.Handle, func(doc *opened) error {
+		p.commands = history.Standalone(doc.engine.Pin, b.text)
+		if err := p.rehearse(ctx, at.Handle, doc, p.proposal, b); err != nil {
+			return err
 		}
-		if err := makeRoom(tx, at, head, candidate); err != nil {
-			return history.Proposal{}, err
-		}
-		proposal.Insert(tx, at.PageID, candidate)
-		at.Record(tx, "proposal.created", audit.Detail{"id": proposal.ID, "base": offer.Base})
-		made, err := enter(tx)
-		return first(made), err
+		p.stale, err = p.findStale(ctx, at.Handle, doc, others)
+		return err
 	})
 }
-
-func first[T any](items []T) (item T) {
-	if len(items) > 0 {
-		item = items[0]
-	}
-	return item
-}
-
-// candidate works in an instance of its own, and notes in the proposal what it started from.
-func (s *Service) candidate(ctx context.Context, at lease.Handle, offer Offer, proposal *history.Proposal) (none history.Checkpoint, err error) {
-	batch, err := readBatch(offer.Commands)
-	if err != nil {
-		return none, err
-	}
-	base, err := s.native(ctx, at, offer.Base)
-	if err != nil {
-		return none, err
-	}
-	proposal.BaseHash = history.ContentHash(base)
-	o, _, err := s.open(ctx, at.Content.ApplicationID, stored{history.Checkpoint{Version: offer.Base, Pin: proposal.Pin}, base})
-	if err != nil {
-		return none, err
-	}
-	defer o.instance.Close()
-	o.instance.SetPurpose(sandbox.Live)
-	if err := cmp.Or(batch.checkKinds(at, o.engine.Manifest), s.checkBasis(ctx, at, o, nil)); err != nil {
-		return none, err
-	}
-	applied, err := o.instance.Apply(application.NewMoment(s.store.Now()), batch.text)
-	if err = cmp.Or(err, checkMandate(at.Task, applied)); err != nil {
-		return none, err
-	}
-	if len(applied.Written) == 0 {
-		return none, abi.Refuse(abi.Invalid, "these commands change nothing, so there is nothing to propose")
-	}
-	native, err := o.snapshot()
-	return history.Standalone(proposal.Pin, native), err
-}
-
-// content identifies the head by what it holds, because a version that only repeats another is no change.
-type content struct {
-	version   int64
-	pin, hash string
-}
-
-// headFor takes a snapshot only if the head has moved since the proposal's base, whose hash is known.
-func (s *Service) headFor(ctx context.Context, at lease.Handle, p history.Proposal) (content, error) {
-	if int64(p.BaseVersion) == at.Content.Version {
-		return content{at.Content.Version, p.Pin, p.BaseHash}, nil
-	}
-	native, err := s.native(ctx, at, at.Content.Version)
-	return content{at.Content.Version, at.Content.Pin, history.ContentHash(native)}, application.Explain(err)
-}
-
-func (c content) fits(p history.Proposal) bool { return p.Pin == c.pin && p.BaseHash == c.hash }
 
 // superseded is who decides that a proposal can no longer be accepted.
 const superseded = "system:superseded"
 
-func makeRoom(tx *store.Tx, at lease.Handle, head content, candidate history.Checkpoint) error {
-	open := 0
-	for _, other := range history.OpenProposals(tx, at.PageID) {
-		if head.fits(other) || int64(other.BaseVersion) > head.version {
-			open++
-		} else {
-			other.Decide(tx, at.PageID, history.Stale, superseded)
-		}
+func (p *proposing) commit(tx *store.Tx, at passed) (history.Proposal, error) {
+	for _, other := range p.stale {
+		other.Decide(tx, at.PageID, history.Stale, superseded)
 	}
-	if open >= maxOpenProposals {
-		return problem.New(http.StatusTooManyRequests, "too_many_proposals", "this document has the limit of %d open proposals", maxOpenProposals)
+	if len(history.OpenProposalIDs(tx, at.PageID)) >= maxOpenProposals {
+		return history.Proposal{}, problem.New(http.StatusTooManyRequests, "too_many_proposals",
+			"this document has the limit of %d open proposals", maxOpenProposals)
 	}
-	if history.ProposalBytes(tx, at.PageID)+candidate.Size() > maxProposalBytes {
-		return problem.New(http.StatusRequestEntityTooLarge, "proposal_allowance_full",
-			"this document's proposals have reached their limit of %d MiB; `crafthost doc compact` deletes old ones", maxProposalBytes>>20)
+	if history.ProposalBytes(tx, at.PageID)+p.commands.Size() > maxProposalBytes {
+		return history.Proposal{}, problem.New(http.StatusRequestEntityTooLarge, "proposal_allowance_full",
+			"this document's proposals have reached their limit of %d MiB; `crafthost doc compact` deletes old ones",
+			maxProposalBytes>>20)
 	}
-	return nil
+	p.proposal.Insert(tx, at.PageID, p.commands)
+	at.Record(tx, "proposal.created", audit.Detail{"id": p.proposal.ID, "base": p.offer.Base})
+	return p.made(tx, at.Handle)[0], nil
+}
+
+var errNoChange = abi.Refuse(abi.Invalid, "these commands change nothing, so there is nothing to propose")
+
+// rehearse runs a proposal's commands on an instance, and takes them back.
+func (s *Service) rehearse(ctx context.Context, at lease.Handle, doc *opened, p history.Proposal, b batch) error {
+	_, err := s.applyProposal(ctx, at, doc, p, b, p.Moment())
+	if err == nil {
+		doc.rollBack()
+	}
+	return err
+}
+
+// applyProposal rebases a proposal's commands on an instance, and runs them as its agent and within its mandate.
+func (s *Service) applyProposal(
+	ctx context.Context, at lease.Handle, doc *opened, p history.Proposal, b batch, now abi.Moment,
+) (_ *draft, err error) {
+	e := &edit{batch: b, actor: *p.Actor, now: now, rebase: true, proposal: p.ID}
+	e.task = &access.Task{Mandate: p.Mandate, Base: p.MandateBase}
+	if at.Task == nil {
+		e.actor.AcceptedBy = at.UserID
+	}
+	e.since, err = s.editsSinceContent(ctx, at, int64(p.BaseVersion), doc)
+	if err != nil {
+		return nil, err
+	}
+	e.rights, err = b.rights(doc.engine.Manifest, &e.actor)
+	if err != nil {
+		return nil, err
+	}
+	d, err := s.apply(ctx, at, doc, e)
+	if err != nil {
+		return nil, err
+	}
+	if d.revision == nil {
+		d.undo()
+		return nil, errNoChange
+	}
+	d.revision.TaskID = p.TaskID
+	return d, nil
+}
+
+// editsSinceContent is editsSince, except that a version which only repeats the base's content counts as the base.
+func (s *Service) editsSinceContent(ctx context.Context, at lease.Handle, base int64, doc *opened) ([]history.Revision, error) {
+	// Whoever may see a proposal may have it rebased, and an agent has others' checked that it cannot see.
+	at.HistoryFrom = 0
+	since, err := s.changesSince(ctx, at, base, doc.version, anyLag)
+	last := lastWhole(since)
+	if err != nil || last < 0 {
+		return since, err
+	}
+	pin, hash, err := s.contentAt(ctx, at, base)
+	if err != nil {
+		return nil, err
+	}
+	if pin != since[last].Pin || hash != since[last].Hash {
+		return nil, refuseReplaced(since[last], doc.version)
+	}
+	return since[last+1:], nil
+}
+
+// contentAt returns the pin of a version, and the hash of its native bytes.
+func (s *Service) contentAt(ctx context.Context, at lease.Handle, version int64) (pin, hash string, err error) {
+	revision, err := store.Reading(ctx, s.store, func(tx *store.Tx) (history.Revision, error) {
+		return findVersion(tx, at, version)
+	})
+	if err != nil || revision.Kind != history.Edit {
+		return revision.Pin, revision.Hash, err
+	}
+	native, err := s.native(ctx, at, version)
+	return revision.Pin, history.ContentHash(native), err
 }

@@ -86,6 +86,9 @@ type Private struct {
 func (s *Service) Read(ctx context.Context, ref lease.Ref, version int64) (result Private, err error) {
 	var revision history.Revision
 	at, err := s.read(ctx, ref, access.ReadPrivate, "document", func(tx *store.Tx, at lease.Handle) (err error) {
+		if err := at.Require(access.Export); err != nil {
+			return err
+		}
 		revision, err = findVersion(tx, at, version)
 		result.Quota, result.LastWhole = quota.Of(tx, at.PageID), history.LastWhole(tx, at.PageID, revision.Version)
 		return err
@@ -118,11 +121,12 @@ type Answer struct {
 func (s *Service) Query(ctx context.Context, ref lease.Ref, version int64, query []byte) (answer Answer, err error) {
 	var at lease.Handle
 	ask := func(o *opened) (err error) {
-		if err := checkAgentQuery(at, o.engine.Manifest, query); err != nil {
+		actor := at.Actor()
+		if err := checkQuery(o.engine.Manifest, &actor, query); err != nil {
 			return err
 		}
 		answer.Version = lease.Number(o.version)
-		answer.Result, err = o.instance.Query(query)
+		answer.Result, err = o.instance.QueryAs(sandbox.EncodeActor(actor), query)
 		return err
 	}
 	if version != 0 {

@@ -11,18 +11,20 @@ import (
 
 // Receipt proves that a change is durable.
 type Receipt struct {
-	PageID        string       `json:"pageId"`
-	ApplicationID string       `json:"applicationId"`
-	EnginePin     string       `json:"enginePin,omitempty"`
-	Version       lease.Number `json:"version"`
-	Epoch         int64        `json:"epoch,omitempty"`
-	AttemptID     string       `json:"attemptId,omitempty"`
-	Hash          string       `json:"hash,omitempty" jsonschema:"the revision's hash; left out once compaction has deleted the revision"`
-	Unchanged     bool         `json:"unchanged,omitempty" jsonschema:"nothing differed from the head, so no version was made"`
-	Durability    string       `json:"durability,omitempty" jsonschema:"node: synced to the host's disk; left out of a dry run"`
-	Written       []abi.Region `json:"written,omitempty"`
-	Changed       []abi.Region `json:"changed,omitempty"`
-	Notes         []abi.Note   `json:"notes,omitempty" jsonschema:"what a conversion dropped, or found different"`
+	PageID        string          `json:"pageId"`
+	ApplicationID string          `json:"applicationId"`
+	EnginePin     string          `json:"enginePin,omitempty"`
+	Version       lease.Number    `json:"version"`
+	Epoch         int64           `json:"epoch,omitempty"`
+	AttemptID     string          `json:"attemptId,omitempty"`
+	Hash          string          `json:"hash,omitempty" jsonschema:"the revision's hash; left out once compaction has deleted the revision"`
+	Unchanged     bool            `json:"unchanged,omitempty" jsonschema:"nothing differed from the head, so no version was made"`
+	Durability    string          `json:"durability,omitempty" jsonschema:"node: synced to the host's disk; left out of a dry run"`
+	Moves         []abi.Move      `json:"moves,omitempty" jsonschema:"where content went, in order"`
+	Written       []abi.Region    `json:"written,omitempty"`
+	Changed       []abi.Region    `json:"changed,omitempty"`
+	Notes         []abi.Note      `json:"notes,omitempty" jsonschema:"what a conversion dropped, or found different"`
+	Rebased       json.RawMessage `json:"rebased,omitempty" jsonschema:"the commands as they were run, if a rebase rewrote them"`
 	// Result is the engine's own, and means nothing to the host.
 	Result json.RawMessage `json:"result,omitempty" jsonschema:"what the application has to say about an edit"`
 }
@@ -31,11 +33,16 @@ type Receipt struct {
 const Durable = "node"
 
 func newReceipt(at lease.Handle, r history.Revision) Receipt {
-	return Receipt{
-		PageID: at.PageID, ApplicationID: at.Content.ApplicationID, EnginePin: r.Pin, Version: lease.Number(r.Version), Epoch: r.Epoch,
-		AttemptID: r.AttemptID, Hash: r.Hash, Durability: Durable, Written: r.Effects.Written, Changed: r.Effects.Changed, Notes: r.Effects.Notes,
-		Result: r.Effects.Result,
+	receipt := Receipt{
+		PageID: at.PageID, ApplicationID: at.Content.ApplicationID, EnginePin: r.Pin,
+		Version: lease.Number(r.Version), Epoch: r.Epoch, AttemptID: r.AttemptID, Hash: r.Hash, Durability: Durable,
+		Moves: r.Effects.Moves, Written: r.Effects.Written, Changed: r.Effects.Changed,
+		Notes: r.Effects.Notes, Result: r.Effects.Result,
 	}
+	if r.Effects.Rebased {
+		receipt.Rebased, _ = r.Commands() // The receipt stands even if they are damaged, which verify reports.
+	}
+	return receipt
 }
 
 // preview is the receipt of a dry run, which names the version that it left as it was.

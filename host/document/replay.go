@@ -30,8 +30,10 @@ type opened struct {
 }
 
 // start gives a new instance of a pin its document, by a call that handles the whole of it.
-func (s *Service) start(ctx context.Context, applicationID, pin string, purpose sandbox.Purpose, load func(*opened) error) (*opened, error) {
-	engine, err := s.applications.Engine(ctx, applicationID, pin)
+func (s *Service) start(
+	ctx context.Context, at lease.Handle, pin string, purpose sandbox.Purpose, load func(*opened) error,
+) (*opened, error) {
+	engine, err := s.applications.Engine(ctx, at.Content.ApplicationID, pin)
 	if err != nil {
 		return nil, err
 	}
@@ -39,6 +41,7 @@ func (s *Service) start(ctx context.Context, applicationID, pin string, purpose 
 	if err := sandbox.UntilRoom(func() error { return o.start(ctx, purpose, load) }); err != nil {
 		return nil, err
 	}
+	o.instance.SetNames(s.nameReader(at))
 	return o, nil
 }
 
@@ -57,8 +60,8 @@ func (o *opened) start(ctx context.Context, purpose sandbox.Purpose, load func(*
 }
 
 // open starts an instance on stored native bytes, and returns the blobs that they refer to.
-func (s *Service) open(ctx context.Context, applicationID string, stored stored) (o *opened, blobs []string, err error) {
-	o, err = s.start(ctx, applicationID, stored.Pin, sandbox.Replay, func(o *opened) error {
+func (s *Service) open(ctx context.Context, at lease.Handle, stored stored) (o *opened, blobs []string, err error) {
+	o, err = s.start(ctx, at, stored.Pin, sandbox.Replay, func(o *opened) error {
 		o.version = stored.Version
 		reply, err := o.instance.Open(stored.native)
 		blobs = reply.Blobs
@@ -91,20 +94,20 @@ func (o *opened) replay(revision history.Revision) (abi.Applied, error) {
 		return abi.Applied{}, err
 	}
 	started := time.Now()
-	applied, err := o.instance.Apply(revision.Moment, batch)
+	applied, err := o.instance.ApplyAs(sandbox.Actor(revision.Effects.Actor), revision.Moment, batch)
 	if refusal, refused := errors.AsType[*abi.Refusal](err); refused {
 		return applied, history.Damaged(revision.Version, "its engine now refuses its commands as %s", refusal.Code)
 	} else if err != nil {
 		return applied, err
 	}
-	if !sameRegions(applied.Written, revision.Effects.Written) {
-		return applied, history.Damaged(revision.Version, "replaying its commands writes other regions than it recorded")
+	if !same(applied.Written, revision.Effects.Written) || !same(applied.Moves, revision.Effects.Moves) {
+		return applied, history.Damaged(revision.Version, "replaying its commands writes or moves other regions than it recorded")
 	}
 	o.version, o.replayCost = revision.Version, o.replayCost+time.Since(started)
 	return applied, nil
 }
 
-func sameRegions(a, b []abi.Region) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
+func same[T any](a, b []T) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }
 
 // rebuild opens a version in a new instance, from the checkpoint before it and the log since.
 func (s *Service) rebuild(ctx context.Context, at lease.Handle, version int64) (*opened, error) {
@@ -112,7 +115,7 @@ func (s *Service) rebuild(ctx context.Context, at lease.Handle, version int64) (
 	if err != nil {
 		return nil, err
 	}
-	o, _, err := s.open(ctx, at.Content.ApplicationID, stored)
+	o, _, err := s.open(ctx, at, stored)
 	if err != nil {
 		return nil, err
 	}

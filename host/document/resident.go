@@ -147,17 +147,48 @@ func (s *Service) takeBriefly(ctx context.Context, pageID string) *resident {
 	return doc
 }
 
-// settleIn makes an instance that holds a new version the open document, unless that is busy or further on.
-func (s *Service) settleIn(pageID string, fresh *opened) {
+// keepOpen makes the instance that holds a new version the open document, unless that is busy or further on.
+func (s *Service) keepOpen(pageID string, version int64, fresh *whole) {
+	fresh.version = version
+	s.recent.keep(pageID, version, fresh.native, len(fresh.native))
 	doc := s.takeBriefly(context.Background(), pageID)
-	if doc == nil || doc.opened != nil && doc.version >= fresh.version {
+	if doc == nil || doc.opened != nil && doc.version >= version {
 		fresh.instance.Close()
 	} else {
 		fresh.instance.SetPurpose(sandbox.Live)
-		doc.replace(fresh)
+		doc.replace(fresh.opened)
 	}
 	if doc != nil {
 		s.vacate(doc)
+	}
+}
+
+// turn is a writer's hold on a document. It is kept when the write starts over, so that this host's others cannot overtake it.
+type turn struct{ doc *resident }
+
+// awaitTurn returns the open document, at the handle's version or a later one.
+func (s *Service) awaitTurn(ctx context.Context, t *turn, at lease.Handle) (_ *opened, err error) {
+	if t.doc == nil {
+		asked := time.Now()
+		t.doc, err = s.residents.take(ctx, at.PageID)
+		if err != nil {
+			return nil, err
+		}
+		if time.Since(asked) > checkLifetime {
+			// The slow edit ahead may have been this same attempt, so the fences speak again before the engine.
+			return nil, errOvertaken
+		}
+	} else if t.doc.opened != nil && t.doc.version > at.Content.Version {
+		// Only a database that has lost commits is behind the instance that has the turn.
+		t.doc.replace(nil)
+	}
+	err = s.catchUp(ctx, t.doc, at)
+	return t.doc.opened, err
+}
+
+func (s *Service) endTurn(t *turn) {
+	if t.doc != nil {
+		s.checkpointAndVacate(t.doc)
 	}
 }
 

@@ -2,14 +2,16 @@ package document
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/sandbox/view"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -18,26 +20,73 @@ import (
 // One that was turned down before then is as private as the earlier versions are, though it is on that very version.
 const mayReadProposal = `(o.base_version > $2 OR o.base_version = $2 AND (o.state = 'open' OR o.decided_at >= $3))`
 
-// Proposals lists those that the caller may read. One whose base content is no longer the head's shows as stale.
+// Proposals lists those that the caller may read. One that can no longer be carried out on the head shows as stale.
 func (s *Service) Proposals(ctx context.Context, ref lease.Ref) (proposals []history.Proposal, err error) {
 	at, err := s.read(ctx, ref, access.ReadPrivate, "proposals", func(tx *store.Tx, at lease.Handle) error {
 		proposals = history.Proposals(tx, at.PageID, mayReadProposal, at.HistoryFrom, at.EditorSince)
 		return nil
 	})
-	behind := func(p history.Proposal) bool {
+	isBehind := func(p history.Proposal) bool {
 		return p.State == history.Open && int64(p.BaseVersion) != at.Content.Version
 	}
-	firstBehind := slices.IndexFunc(proposals, behind)
-	if err != nil || firstBehind < 0 {
+	if err != nil || at.Content.Revoked || !slices.ContainsFunc(proposals, isBehind) {
 		return proposals, err
 	}
-	head, err := s.headFor(ctx, at, proposals[firstBehind])
+	var stale []history.Proposal
+	err = s.withHead(ctx, at, func(doc *opened) (err error) {
+		stale, err = s.findStale(ctx, at, doc, proposals)
+		return err
+	})
 	for i, proposal := range proposals {
-		if behind(proposal) && !head.fits(proposal) {
+		if slices.ContainsFunc(stale, func(other history.Proposal) bool { return other.ID == proposal.ID }) {
 			proposals[i].State = history.Stale
 		}
 	}
-	return proposals, err
+	return proposals, application.Explain(err)
+}
+
+// findStale returns the open proposals that cannot be carried out on the head.
+func (s *Service) findStale(ctx context.Context, at lease.Handle, doc *opened, proposals []history.Proposal) (stale []history.Proposal, err error) {
+	for _, p := range proposals {
+		if p.State != history.Open || int64(p.BaseVersion) >= doc.version {
+			continue
+		}
+		err := s.checkFresh(ctx, at, doc, p)
+		_, failed := errors.AsType[*sandbox.Fault](err)
+		switch {
+		case isStale(err):
+			stale = append(stale, p)
+		case failed:
+			// The instance is gone. One proposal that the engine cannot run must not hide the rest, or stop new ones.
+			return stale, nil
+		case err != nil && !isForbidden(err):
+			return nil, err
+		}
+	}
+	return stale, nil
+}
+
+func (s *Service) checkFresh(ctx context.Context, at lease.Handle, doc *opened, p history.Proposal) error {
+	if p.HoldsNative() {
+		return checkSameContent(doc, p)
+	}
+	b, err := s.commandsOf(ctx, p)
+	if err != nil {
+		return err
+	}
+	return s.rehearse(ctx, at, doc, p, b)
+}
+
+// isStale tells a proposal that the head has left behind from a failure that may pass.
+func isStale(err error) bool {
+	_, refused := errors.AsType[*abi.Refusal](err)
+	return refused && !isForbidden(err) || problem.Is(err, preconditionFailed) || problem.Is(err, outOfMandate)
+}
+
+// isForbidden is true of an engine's refusal that another person might not get.
+func isForbidden(err error) bool {
+	refusal, refused := errors.AsType[*abi.Refusal](err)
+	return refused && refusal.Code == abi.Forbidden
 }
 
 func findProposal(tx *store.Tx, at lease.Handle, id string) (history.Proposal, error) {
@@ -48,144 +97,145 @@ func findProposal(tx *store.Tx, at lease.Handle, id string) (history.Proposal, e
 	return found[0], nil
 }
 
-// Candidate is a proposal with the native bytes that it offers.
+func (s *Service) readProposal(ctx context.Context, ref lease.Ref, id string) (at lease.Handle, p history.Proposal, err error) {
+	at, err = s.read(ctx, ref, access.ReadPrivate, "proposal", func(tx *store.Tx, at lease.Handle) (err error) {
+		p, err = findProposal(tx, at, id)
+		return err
+	})
+	return at, p, err
+}
+
+// contentOf returns the commands, or the native bytes, that a proposal holds.
+func (s *Service) contentOf(ctx context.Context, p history.Proposal) ([]byte, error) {
+	chain, err := store.Reading(ctx, s.store, func(tx *store.Tx) (history.Chain, error) { return p.Content(tx), nil })
+	if err != nil {
+		return nil, err
+	}
+	return chain.Native()
+}
+
+func (s *Service) commandsOf(ctx context.Context, p history.Proposal) (batch, error) {
+	commands, err := s.contentOf(ctx, p)
+	if err != nil {
+		return batch{}, err
+	}
+	return readBatch(commands)
+}
+
+// trial is an instance of its own that holds what a proposal makes of one version.
+type trial struct {
+	*opened
+	// before is that version's native bytes, and commands what was run on it.
+	before, commands []byte
+	onHead           bool
+}
+
+// tryOut carries an open proposal out on the head. One that is stale or decided is shown on its own base.
+func (s *Service) tryOut(ctx context.Context, at lease.Handle, p history.Proposal) (*trial, error) {
+	if p.State == history.Open {
+		head, err := s.native(ctx, at, at.Content.Version)
+		if err != nil {
+			return nil, err
+		}
+		t, err := s.tryOn(ctx, at, p, stored{history.Checkpoint{Version: at.Content.Version, Pin: at.Content.Pin}, head})
+		if err == nil {
+			t.onHead = true
+		}
+		if !isStale(err) {
+			return t, err
+		}
+	}
+	base, err := s.native(ctx, at, int64(p.BaseVersion))
+	if err != nil {
+		return nil, err
+	}
+	p.Mandate = wholeDocument // It was checked when the proposal was made.
+	return s.tryOn(ctx, at, p, stored{history.Checkpoint{Version: int64(p.BaseVersion), Pin: p.Pin}, base})
+}
+
+func (s *Service) tryOn(ctx context.Context, at lease.Handle, p history.Proposal, version stored) (*trial, error) {
+	if p.HoldsNative() {
+		return s.tryNativeOn(ctx, at, p, version)
+	}
+	b, err := s.commandsOf(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	o, _, err := s.open(ctx, at, version)
+	if err != nil {
+		return nil, err
+	}
+	d, err := s.applyProposal(ctx, at, o, p, b, p.Moment())
+	t := &trial{opened: o, before: version.native}
+	if err == nil {
+		t.commands, err = d.revision.Commands()
+	}
+	if err != nil {
+		o.instance.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// draw returns the view tree of what the proposal changes, and a digest of it and of the commands.
+func (t *trial) draw() (tree []byte, drawn string, err error) {
+	tree, err = t.instance.Diff(t.before)
+	return tree, history.Digest(t.commands, tree), err
+}
+
+// Candidate is a proposal with the native bytes that accepting it would give.
 type Candidate struct {
 	Proposal    history.Proposal `json:"proposal"`
 	Bytes       []byte           `json:"bytes"`
 	ContentHash string           `json:"content_hash"`
 	EnginePin   string           `json:"engine_pin"`
-	at          lease.Handle
 }
 
 // Candidate reads one proposal.
 func (s *Service) Candidate(ctx context.Context, ref lease.Ref, id string) (c Candidate, err error) {
-	var chain history.Chain
-	if c.at, err = s.read(ctx, ref, access.ReadPrivate, "proposal", func(tx *store.Tx, at lease.Handle) (err error) {
-		c.Proposal, err = findProposal(tx, at, id)
-		chain = c.Proposal.Candidate(tx)
-		return err
-	}); err != nil {
-		return c, err
-	}
-	c.ContentHash, c.EnginePin = chain.Hash, chain.Pin
-	c.Bytes, err = chain.Native()
-	return c, err
-}
-
-func (s *Service) openCandidate(ctx context.Context, c Candidate) (w whole, err error) {
-	w.native = c.Bytes
-	w.opened, w.refersTo, err = s.open(ctx, c.at.Content.ApplicationID, stored{history.Checkpoint{Pin: c.EnginePin}, c.Bytes})
-	return w, err
-}
-
-// Compare has the engine draw what a proposal changes in the version that it was made on.
-func (s *Service) Compare(ctx context.Context, ref lease.Ref, id string) (drawn View, err error) {
 	defer func() { err = application.Explain(err) }()
-	c, err := s.Candidate(ctx, ref, id)
-	if err != nil {
-		return drawn, err
-	}
-	base, err := s.native(ctx, c.at, int64(c.Proposal.BaseVersion))
-	if err != nil {
-		return drawn, err
-	}
-	w, err := s.openCandidate(ctx, c)
-	if err != nil {
-		return drawn, err
-	}
-	defer w.instance.Close()
-	tree, err := w.instance.Diff(base)
-	if drawn.Version = c.Proposal.BaseVersion; err == nil {
-		drawn.HTML, err = view.HTML(tree)
-	}
-	return drawn, err
-}
-
-// Acceptance is a proposal that has become a version.
-type Acceptance struct {
-	Proposal history.Proposal `json:"proposal"`
-	Receipt  Receipt          `json:"receipt"`
-}
-
-var errStale = problem.Conflict(history.Stale, "the document has changed since this was proposed, so it can no longer be accepted")
-
-func refuseDecided(p history.Proposal) error {
-	if p.State == history.Stale {
-		return errStale
-	}
-	return problem.Conflict("already_decided", "this proposal has been decided already")
-}
-
-// Accept saves a proposal as the caller's own version, if the head still holds what it was made on. It is never rebased.
-func (s *Service) Accept(ctx context.Context, r Request, id string) (result Acceptance, err error) {
-	w := &write{Request: r, right: access.Edit, onAnyHead: true}
-	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
-		c, err := s.acceptable(ctx, w.Ref, at, id)
-		if err != nil {
-			return nil, err
-		}
-		opened, err := s.openCandidate(ctx, c)
-		if err != nil {
-			return nil, err
-		}
-		d, err := s.draftOf(ctx, at, history.Save, application.NewMoment(s.store.Now()), opened)
-		if err != nil {
-			return nil, err
-		}
-		d.parent, d.revision.TaskID = at.Content.Version, c.Proposal.TaskID
-		d.alongside = func(tx *store.Tx, at lease.Handle) error {
-			result.Proposal = c.Proposal
-			return decide(tx, at, &result.Proposal, history.Accepted)
-		}
-		return d, nil
-	}
-	result.Receipt, err = s.run(ctx, w)
-	return result, err
-}
-
-// acceptable marks a proposal stale when the content has moved on.
-func (s *Service) acceptable(ctx context.Context, ref lease.Ref, at lease.Handle, id string) (Candidate, error) {
-	c, err := s.Candidate(ctx, ref, id)
+	at, p, err := s.readProposal(ctx, ref, id)
 	if err != nil {
 		return c, err
 	}
-	if c.Proposal.State != history.Open {
-		return c, refuseDecided(c.Proposal)
-	}
-	head, err := s.headFor(ctx, at, c.Proposal)
-	if err != nil || head.fits(c.Proposal) {
+	if err := at.Require(access.Export); err != nil {
 		return c, err
 	}
-	if err := s.store.Write(ctx, func(tx *store.Tx) error {
-		c.Proposal.Decide(tx, at.PageID, history.Stale, superseded)
-		return nil
-	}); err != nil {
+	t, err := s.tryOut(ctx, at, p)
+	if err != nil {
 		return c, err
 	}
-	return c, errStale
+	defer t.instance.Close()
+	native, err := t.snapshot()
+	return Candidate{Proposal: p, Bytes: native, ContentHash: history.ContentHash(native), EnginePin: t.engine.Pin}, err
 }
 
-// Reject closes a proposal. It changes no content, so it needs no lease.
-func (s *Service) Reject(ctx context.Context, ref lease.Ref, id string) (history.Proposal, error) {
-	return store.Writing(ctx, s.store, func(tx *store.Tx) (proposal history.Proposal, err error) {
-		at, err := ref.Enter(tx, application.Closed, access.Edit)
-		if err == nil {
-			proposal, err = findProposal(tx, at, id)
-		}
-		if err == nil {
-			err = decide(tx, at, &proposal, history.Rejected)
-		}
-		return proposal, err
-	})
+// Review is a drawing of what a proposal changes in one version.
+type Review struct {
+	View
+	Drawn string `json:"drawn,omitempty" jsonschema:"give this when accepting, to commit only what was drawn; left out once it cannot be accepted"`
 }
 
-func decide(tx *store.Tx, at lease.Handle, proposal *history.Proposal, state string) error {
-	if at.Task != nil {
-		return problem.Forbidden("only a person decides on a proposal")
+// Review has the engine draw what a proposal changes.
+func (s *Service) Review(ctx context.Context, ref lease.Ref, id string) (review Review, err error) {
+	defer func() { err = application.Explain(err) }()
+	at, p, err := s.readProposal(ctx, ref, id)
+	if err != nil {
+		return review, err
 	}
-	if before := *proposal; !proposal.Decide(tx, at.PageID, state, at.UserID) {
-		return refuseDecided(before)
+	t, err := s.tryOut(ctx, at, p)
+	if err != nil {
+		return review, err
 	}
-	at.Record(tx, "proposal."+state, audit.Detail{"id": proposal.ID})
-	return nil
+	defer t.instance.Close()
+	tree, drawn, err := t.draw()
+	if err != nil {
+		return review, err
+	}
+	if t.onHead {
+		review.Drawn = drawn
+	}
+	review.Version = lease.Number(t.version)
+	review.HTML, err = view.HTML(tree)
+	return review, err
 }

@@ -3,7 +3,7 @@
 //
 //	application mode → authority → repeat of a known attempt → lease → engine → base version or regions → quota → commit
 //
-// and the commit's transaction checks them again. write.go and commit.go hold that path.
+// and the commit's transaction checks them again. gate.go, write.go and commit.go hold that path.
 package document
 
 import (
@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/crafthost/crafthost/host/application"
-	"github.com/crafthost/crafthost/host/server/metrics"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -23,9 +23,9 @@ type Service struct {
 	applications *application.Registry
 	editorURL    func(digest string) string
 	log          *slog.Logger
-	metrics      *metrics.Set
+	path         fence.Path
 	residents    residents
-	regulars     regulars
+	lastChecks   lastChecks
 	// recent holds checkpoints' native bytes, which the next save is compressed against.
 	recent recentVersions[[]byte]
 	// copies holds what readers get of shared versions, and copying makes each of those once.
@@ -35,8 +35,11 @@ type Service struct {
 }
 
 // NewService returns a Service with no open document.
-func NewService(s *store.Store, applications *application.Registry, editorURL func(digest string) string, log *slog.Logger, counts *metrics.Set) *Service {
-	return &Service{store: s, applications: applications, editorURL: editorURL, log: log, metrics: counts, residents: residents{open: map[string]*resident{}}}
+func NewService(path fence.Path, applications *application.Registry, editorURL func(digest string) string, log *slog.Logger) *Service {
+	return &Service{
+		store: path.Store, path: path, applications: applications, editorURL: editorURL, log: log,
+		residents: residents{open: map[string]*resident{}},
+	}
 }
 
 // Wait returns when the checkpoints under way are stored.

@@ -91,6 +91,9 @@ func (s *Service) Preview(ctx context.Context, ref lease.Ref) (Native, error) {
 	if err != nil {
 		return Native{}, err
 	}
+	if at.Content.Governed && !at.Can(access.Export) {
+		return Native{}, at.Require(access.Export)
+	}
 	return s.describe(ctx, at, c.version, c.pin, c.native), nil
 }
 
@@ -112,17 +115,23 @@ func (s *Service) drawShared(ctx context.Context, at lease.Handle, c sharedCopy)
 	if c.html != "" {
 		return c.html, nil
 	}
-	o, _, err := s.open(ctx, at.Content.ApplicationID, stored{history.Checkpoint{Pin: c.pin}, c.native})
+	o, _, err := s.open(ctx, at, stored{history.Checkpoint{Pin: c.pin}, c.native})
 	if err != nil {
 		return "", application.Explain(err)
 	}
 	defer o.instance.Close()
+	// A name can change, or be erased, so a drawing that holds one is not kept.
+	names, holdsNames := s.nameReader(at), false
+	o.instance.SetNames(func(id string) ([]byte, error) {
+		holdsNames = true
+		return names(id)
+	})
 	tree, err := render(o)
 	if err != nil {
 		return "", application.Explain(err)
 	}
 	c.html, err = view.HTML(tree)
-	if err == nil {
+	if err == nil && !holdsNames {
 		s.keepCopy(at.PageID, &c)
 	}
 	return c.html, err

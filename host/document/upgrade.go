@@ -2,11 +2,14 @@ package document
 
 import (
 	"context"
+	"net/http"
+	"strings"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/sandbox"
@@ -17,37 +20,74 @@ import (
 // The old engine writes the head's native bytes and the new one reads them; no command crosses over.
 func (s *Service) Upgrade(ctx context.Context, ref lease.Ref, pin string, dryRun bool) (Receipt, error) {
 	// The notes quote the document.
-	if _, err := s.authorize(ctx, ref, access.Manage, "upgrade"); err != nil {
+	at, err := s.authorize(ctx, ref, access.Manage, "upgrade")
+	if err != nil {
 		return Receipt{}, err
 	}
-	w := s.upgrading(ref, pin)
-	w.dryRun = dryRun
-	return s.run(ctx, w)
+	w := upgradeOf(ref)
+	prepare := func(ctx context.Context, at lease.Handle) (*draft, error) { return s.draftUpgrade(ctx, at, pin) }
+	var result outcome
+	if dryRun {
+		result.Receipt, err = s.dryRun(ctx, w.gate, prepare)
+	} else {
+		result, err = s.run(ctx, w, prepare)
+	}
+	if !at.Can(access.ReadPrivate) {
+		return withoutQuotes(result.Receipt, err)
+	}
+	return result.Receipt, err
 }
 
-func (s *Service) upgrading(ref lease.Ref, pin string) *write {
-	ref.Leaving = true
-	w := &write{Request: Request{Ref: ref}, right: access.Manage}
-	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
-		target, err := store.Reading(ctx, s.store, func(tx *store.Tx) (string, error) {
-			if pin == "" {
-				return application.Default(tx, at.Content.ApplicationID)
-			}
-			return application.FindVersion(tx, at.Content.ApplicationID, pin)
-		})
-		if err != nil {
-			return nil, err
-		}
-		d := &draft{}
-		if target != at.Content.Pin {
-			if d, err = s.migrate(ctx, at, target); err != nil {
-				return nil, err
-			}
-		}
-		d.parent = at.Content.Version
-		return d, nil
+// withoutQuotes is for someone who manages a document and may not read it.
+func withoutQuotes(receipt Receipt, err error) (Receipt, error) {
+	const hidden = "only those who may read the document can see the details"
+	for i, note := range receipt.Notes {
+		receipt.Notes[i] = abi.Note{Kind: note.Kind, Message: hidden}
 	}
-	return w
+	refusal := problem.Of(err)
+	if refusal != nil && (refusal.Status == http.StatusUnprocessableEntity || strings.HasPrefix(refusal.Code, "engine_") || refusal.Code == string(abi.TooLarge)) {
+		err = problem.New(refusal.Status, refusal.Code, "the new package cannot take this document; %s", hidden)
+	}
+	return receipt, err
+}
+
+func upgradeOf(ref lease.Ref) *write {
+	ref.Leaving = true
+	return &write{gate: Request{Ref: ref}.leaseGate(access.Manage, "")}
+}
+
+// dryRun returns the receipt that a draft would get, with the version that it leaves as it was.
+func (s *Service) dryRun(ctx context.Context, g *gate, prepare drafter) (Receipt, error) {
+	var d *draft
+	receipt, err := fence.Change[passed, Receipt]{
+		Check: g.check,
+		Prepare: func(ctx context.Context, at passed) (err error) {
+			d, err = prepare(ctx, at.Handle)
+			return err
+		},
+		Commit: func(_ *store.Tx, at passed) (Receipt, error) { return d.preview(at.Handle), nil },
+	}.Run(ctx, s.path)
+	s.settle(d, outcome{}, err)
+	return receipt, err
+}
+
+// draftUpgrade moves the head to a pin or, given "", to the application's default.
+func (s *Service) draftUpgrade(ctx context.Context, at lease.Handle, pin string) (*draft, error) {
+	target, err := store.Reading(ctx, s.store, func(tx *store.Tx) (string, error) {
+		if pin == "" {
+			return application.Default(tx, at.Content.ApplicationID)
+		}
+		return application.FindVersion(tx, at.Content.ApplicationID, pin)
+	})
+	d := &draft{}
+	if err == nil && target != at.Content.Pin {
+		d, err = s.migrate(ctx, at, target)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.parent = at.Content.Version
+	return d, nil
 }
 
 func (s *Service) migrate(ctx context.Context, at lease.Handle, target string) (*draft, error) {
@@ -59,9 +99,9 @@ func (s *Service) migrate(ctx context.Context, at lease.Handle, target string) (
 	if err != nil {
 		return nil, err
 	}
-	shown, drawn := s.shownText(ctx, at)
-	var w whole
-	w.opened, err = s.start(ctx, at.Content.ApplicationID, target, sandbox.Replay, func(o *opened) error {
+	shown, notDrawn := s.shownText(ctx, at)
+	w := new(whole)
+	w.opened, err = s.start(ctx, at, target, sandbox.Replay, func(o *opened) error {
 		reply, err := o.adopt(migration, old, s.blobReader(ctx, at.PageID))
 		if err != nil {
 			return err
@@ -73,8 +113,8 @@ func (s *Service) migrate(ctx context.Context, at lease.Handle, target string) (
 	if err != nil {
 		return nil, err
 	}
-	if drawn && w.engine.Manifest.Has(abi.Render) && len(differences(w.effects.Notes)) == 0 {
-		w.effects.Notes = append(w.effects.Notes, compareShown(shown, w.opened)...)
+	if w.engine.Manifest.Has(abi.Render) && len(differences(w.effects.Notes)) == 0 {
+		w.effects.Notes = append(w.effects.Notes, compareShown(shown, notDrawn, w.opened)...)
 	}
 	return s.draftOf(ctx, at, history.Upgrade, application.NewMoment(s.store.Now()), w)
 }
@@ -91,7 +131,7 @@ func planMigration(tx *store.Tx, at lease.Handle, target string) (abi.Migration,
 }
 
 // adopt takes in the native bytes of an older package.
-func (o *opened) adopt(migration abi.Migration, native []byte, blob func(string) ([]byte, error)) (abi.Opened, error) {
+func (o *opened) adopt(migration abi.Migration, native []byte, blob sandbox.Reader) (abi.Opened, error) {
 	if o.engine.Manifest.Has(abi.Migrate) {
 		return o.instance.Migrate(migration, native, blob)
 	}

@@ -115,12 +115,12 @@ func (v *verifier) check(ctx context.Context, revision history.Revision) error {
 
 func (v *verifier) replay(ctx context.Context, revision history.Revision) (err error) {
 	if v.replayed == nil {
-		if v.replayed, _, err = v.open(ctx, v.at.Content.ApplicationID, v.latest); err != nil {
+		if v.replayed, _, err = v.open(ctx, v.at, v.latest); err != nil {
 			return err
 		}
 	}
 	applied, err := v.replayed.replay(revision)
-	if err == nil && !sameRegions(applied.Changed, revision.Effects.Changed) {
+	if err == nil && !same(applied.Changed, revision.Effects.Changed) {
 		return history.Damaged(revision.Version, "replaying its commands has other effects than it recorded")
 	}
 	return err

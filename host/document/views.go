@@ -59,3 +59,27 @@ func (s *Service) draw(ctx context.Context, at lease.Handle, revision history.Re
 	html, err := view.HTML(tree)
 	return View{Version: lease.Number(revision.Version), HTML: html}, err
 }
+
+// Text is a page of a version's searchable text.
+type Text struct {
+	Version  lease.Number  `json:"version"`
+	Passages []abi.Passage `json:"passages"`
+	Next     string        `json:"next,omitempty" jsonschema:"give this as from, with the same version, for the next page"`
+}
+
+// Text returns the passages of a version, or with 0 of the head, from where an earlier page ended.
+func (s *Service) Text(ctx context.Context, ref lease.Ref, version int64, from string) (Text, error) {
+	at, revision, err := s.readVersion(ctx, ref, version, "text")
+	if err != nil {
+		return Text{}, err
+	}
+	text := Text{Version: lease.Number(revision.Version)}
+	err = s.withVersion(ctx, at, revision.Version, func(o *opened) (err error) {
+		text.Passages, text.Next, err = o.instance.Passages(from)
+		return err
+	})
+	if text.Passages == nil {
+		text.Passages = []abi.Passage{}
+	}
+	return text, application.Explain(err)
+}

@@ -28,24 +28,23 @@ type whole struct {
 	effects  history.Effects
 }
 
+// openWhole opens stored native bytes, which is how one learns the blobs that they refer to.
+func (s *Service) openWhole(ctx context.Context, at lease.Handle, version stored) (*whole, error) {
+	o, blobs, err := s.open(ctx, at, version)
+	return &whole{opened: o, native: version.native, refersTo: blobs}, err
+}
+
 // draftOf compresses a whole version. Once committed, its instance becomes the open document.
-func (s *Service) draftOf(ctx context.Context, at lease.Handle, kind history.Kind, now abi.Moment, w whole) (*draft, error) {
+func (s *Service) draftOf(ctx context.Context, at lease.Handle, kind history.Kind, now abi.Moment, w *whole) (*draft, error) {
 	checkpoint, err := s.compress(ctx, at.PageID, at.Content.Version, w.engine.Pin, w.native)
 	if err != nil {
 		w.instance.Close()
 		return nil, err
 	}
-	d := &draft{revision: new(history.NewWhole(kind, now, checkpoint, w.effects)), checkpoint: &checkpoint, blobs: w.blobs, refersTo: w.refersTo}
-	d.settle = func(committed outcome, _ error) {
-		if !committed.fresh {
-			w.instance.Close()
-			return
-		}
-		w.version = int64(committed.Version)
-		s.recent.keep(committed.PageID, w.version, w.native, len(w.native))
-		s.settleIn(committed.PageID, w.opened)
-	}
-	return d, nil
+	return &draft{
+		revision: new(history.NewWhole(kind, now, checkpoint, w.effects)), checkpoint: &checkpoint,
+		blobs: w.blobs, refersTo: w.refersTo, governed: w.engine.Manifest.Governed, whole: w,
+	}, nil
 }
 
 // Source is the content of a whole document. The zero Source is a blank one.
@@ -60,19 +59,14 @@ func (s Source) fingerprint(r Request) string {
 	return r.fingerprintOf("source", s.FileName, history.Digest(s.Content), fmt.Sprintf("%q", s.Options))
 }
 
-// fromSource prepares the version that a source gives.
-func (s *Service) fromSource(kind history.Kind, source Source) func(context.Context, lease.Handle) (*draft, error) {
-	return func(ctx context.Context, at lease.Handle) (*draft, error) {
-		now := application.NewMoment(s.store.Now())
-		var w whole
-		var err error
-		if w.opened, err = s.start(ctx, at.Content.ApplicationID, at.Content.Pin, sandbox.Live, func(o *opened) error {
-			return w.read(o, source, now)
-		}); err != nil {
-			return nil, err
-		}
-		return s.draftOf(ctx, at, kind, now, w)
+// draftSource prepares the version that a source gives.
+func (s *Service) draftSource(ctx context.Context, at lease.Handle, kind history.Kind, source Source) (_ *draft, err error) {
+	now, w := application.NewMoment(s.store.Now()), new(whole)
+	w.opened, err = s.start(ctx, at, at.Content.Pin, sandbox.Live, func(o *opened) error { return w.read(o, source, now) })
+	if err != nil {
+		return nil, err
 	}
+	return s.draftOf(ctx, at, kind, now, w)
 }
 
 // read has the engine take in a source. Native bytes are stored as they came; a converted file is kept beside its result.
@@ -85,6 +79,10 @@ func (w *whole) read(o *opened, source Source, now abi.Moment) (err error) {
 	}
 	if err := application.CheckOptions(source.Options, format); err != nil {
 		return err
+	}
+	if o.engine.Manifest.Governed && !format.Import && len(source.Content) > 0 {
+		// Whoever writes native bytes could put any history in them.
+		return errGoverned
 	}
 	var reply abi.Opened
 	if source.FileName == "" {
@@ -114,9 +112,20 @@ func (w *whole) keepUpload(source Source) {
 	w.refersTo = append(w.refersTo, w.effects.Upload.Blob)
 }
 
+// replace is run for a save, an import or a restore.
+func (s *Service) replace(ctx context.Context, r Request, fingerprint string, prepare drafter) (Receipt, error) {
+	if err := r.requireBase(); err != nil {
+		return Receipt{}, err
+	}
+	result, err := s.run(ctx, &write{gate: r.leaseGate(access.Edit, fingerprint), replaces: true}, prepare)
+	return result.Receipt, err
+}
+
 // Replace makes a source the document's next version.
 func (s *Service) Replace(ctx context.Context, r Request, source Source) (Receipt, error) {
-	return s.run(ctx, &write{Request: r, right: access.Edit, fingerprint: source.fingerprint(r), prepare: s.fromSource(history.Import, source)})
+	return s.replace(ctx, r, source.fingerprint(r), func(ctx context.Context, at lease.Handle) (*draft, error) {
+		return s.draftSource(ctx, at, history.Import, source)
+	})
 }
 
 // Snapshot is an editor's account of the native bytes that it captured.
@@ -141,26 +150,28 @@ func (s *Service) Save(ctx context.Context, r Request, kind history.Kind, snapsh
 	if history.ContentHash(native) != snapshot.ContentHash {
 		return Receipt{}, problem.BadRequest("contentHash is not sha256: and the lower-case hex SHA-256 of bytes")
 	}
-	w := &write{Request: r, right: access.Edit, fingerprint: snapshot.fingerprint(r)}
-	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
+	// A closing tab does not stay for the reply to its last save.
+	ctx = context.WithoutCancel(ctx)
+	return s.replace(ctx, r, snapshot.fingerprint(r), func(ctx context.Context, at lease.Handle) (*draft, error) {
 		if r.Base == at.Content.Version {
 			// A head that cannot be read is no reason to refuse its replacement.
-			if head, err := s.native(ctx, at, r.Base); err == nil && bytes.Equal(head, native) {
+			head, err := s.native(ctx, at, r.Base)
+			if err == nil && bytes.Equal(head, native) {
 				return &draft{parent: r.Base}, nil
 			}
 		}
-		return s.fromSource(kind, Source{Content: native})(ctx, at)
-	}
-	// A closing tab does not stay for the reply to its last save.
-	return s.run(context.WithoutCancel(ctx), w)
+		return s.draftSource(ctx, at, kind, Source{Content: native})
+	})
 }
 
 // Restore makes an earlier version the newest, on the engine that wrote it.
 func (s *Service) Restore(ctx context.Context, r Request, version int64) (Receipt, error) {
 	r.Leaving = true
-	w := &write{Request: r, right: access.Edit, fingerprint: r.fingerprintOf("restore", fmt.Sprint(version))}
-	w.prepare = func(ctx context.Context, at lease.Handle) (*draft, error) {
-		source, err := store.Reading(ctx, s.store, func(tx *store.Tx) (history.Revision, error) { return findVersion(tx, at, version) })
+	fingerprint := r.fingerprintOf("restore", fmt.Sprint(version))
+	return s.replace(ctx, r, fingerprint, func(ctx context.Context, at lease.Handle) (*draft, error) {
+		source, err := store.Reading(ctx, s.store, func(tx *store.Tx) (history.Revision, error) {
+			return findVersion(tx, at, version)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -170,14 +181,14 @@ func (s *Service) Restore(ctx context.Context, r Request, version int64) (Receip
 		}
 		restored.effects.RestoredFrom = source.Version
 		return s.draftOf(ctx, at, history.Restore, application.NewMoment(s.store.Now()), restored)
-	}
-	return s.run(ctx, w)
+	})
 }
 
-// reopen opens a version from its native bytes, which is how one learns the blobs that it refers to.
-func (s *Service) reopen(ctx context.Context, at lease.Handle, revision history.Revision) (w whole, err error) {
-	if w.native, err = s.native(ctx, at, revision.Version); err == nil {
-		w.opened, w.refersTo, err = s.open(ctx, at.Content.ApplicationID, stored{history.Checkpoint{Version: revision.Version, Pin: revision.Pin}, w.native})
+// reopen opens a version from its native bytes.
+func (s *Service) reopen(ctx context.Context, at lease.Handle, revision history.Revision) (*whole, error) {
+	native, err := s.native(ctx, at, revision.Version)
+	if err != nil {
+		return nil, err
 	}
-	return w, err
+	return s.openWhole(ctx, at, stored{history.Checkpoint{Version: revision.Version, Pin: revision.Pin}, native})
 }

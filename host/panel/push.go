@@ -14,6 +14,7 @@ import (
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/panel/definition"
 	"github.com/crafthost/crafthost/host/quota"
@@ -83,33 +84,34 @@ func (d door) pass(tx *store.Tx) (p passage, err error) {
 	return p, err
 }
 
+func (p passage) Sender() string { return p.actorID }
+
 // accept is the one write path for payloads: authority, mode and rate, then the engine,
 // and then in one transaction those fences again, the quota and the commit.
 func (s *Service) accept(ctx context.Context, d door, push Push) (Receipt, error) {
-	first, err := store.Reading(ctx, s.store, d.pass)
-	if err != nil {
-		return Receipt{}, err
-	}
-	if push.Payload, err = push.checked(); err != nil {
-		return Receipt{}, err
-	}
-	html, err := s.render(ctx, first, push.Payload)
-	if err != nil {
-		return Receipt{}, application.Explain(err)
-	}
-	return store.Writing(ctx, s.store, func(tx *store.Tx) (Receipt, error) {
-		p, err := d.pass(tx)
-		if err == nil && p.key != first.key {
-			err = problem.Conflict("panel_changed", "the panel was replaced while this push was being drawn; send it again")
-		}
-		if err == nil {
-			err = checkSuggestions(&p.Panel, push.Payload)
-		}
-		if err != nil {
-			return Receipt{}, err
-		}
-		return p.commit(tx, push, html)
-	})
+	var drawnFor, html string
+	return fence.Change[passage, Receipt]{
+		Check: d.pass,
+		Prepare: func(ctx context.Context, p passage) (err error) {
+			push.Payload, err = push.checked()
+			if err != nil {
+				return err
+			}
+			drawnFor = p.key
+			html, err = s.render(ctx, p, push.Payload)
+			return err
+		},
+		Commit: func(tx *store.Tx, p passage) (Receipt, error) {
+			if p.key != drawnFor {
+				return Receipt{}, problem.Conflict("panel_changed",
+					"the panel was replaced while this push was being drawn; send it again")
+			}
+			if err := checkSuggestions(&p.Panel, push.Payload); err != nil {
+				return Receipt{}, err
+			}
+			return p.commit(tx, push, html)
+		},
+	}.Run(ctx, s.path)
 }
 
 func invalid(format string, args ...any) *problem.Problem {
@@ -188,10 +190,13 @@ func (p passage) commit(tx *store.Tx, push Push, html string) (Receipt, error) {
 	failed, before := push.State == string(page.Failed), p.pulse.State(tx.Now())
 	p.seq++
 	provenance := Provenance{string(p.Producer), cmp.Or(p.runID, fmt.Sprintf("%s:%d", p.via, p.seq)), tx.Now()}
-	if err := quota.Charge(tx, p.pageID, keep(tx, p.row, provenance, push, html)-evict(tx, p.key, p.seq-ringSize, anyAge)); err != nil {
+	added := keep(tx, p.row, provenance, push, html)
+	freed := evict(tx, p.key, p.seq-ringSize, anyAge)
+	if err := quota.Charge(tx, p.pageID, added-freed); err != nil {
 		return Receipt{}, err
 	}
-	if p.pulse.ProducedAt, p.pulse.Failure = tx.Now(), ""; failed {
+	p.pulse.ProducedAt, p.pulse.Failure = tx.Now(), ""
+	if failed {
 		p.pulse.Failure = reportedFailure
 	}
 	p.record(tx, p.actorID, "page.panel.updated", audit.Detail{"seq": p.seq, "failed": failed, "run_id": provenance.RunID})
@@ -202,7 +207,8 @@ func (p passage) commit(tx *store.Tx, push Push, html string) (Receipt, error) {
 	if p.seq == 1 && p.pulse.CrewID != "" {
 		claim(tx, p.pageID, p.ID, p.pulse.CrewID)
 	}
-	if p.noteLapse(tx); p.then != nil {
+	p.noteLapse(tx)
+	if p.then != nil {
 		p.then(tx)
 	}
 	tx.Announce(p.pageID, p.ID)

@@ -13,6 +13,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -20,6 +21,7 @@ import (
 // Service is a host's pages of panels.
 type Service struct {
 	store        *store.Store
+	path         fence.Path
 	applications *application.Registry
 	routines     *routine.Service
 	door         *access.Door
@@ -28,8 +30,8 @@ type Service struct {
 }
 
 // NewService returns a Service.
-func NewService(s *store.Store, applications *application.Registry, routines *routine.Service, door *access.Door) *Service {
-	return &Service{store: s, applications: applications, routines: routines, door: door}
+func NewService(path fence.Path, applications *application.Registry, routines *routine.Service, door *access.Door) *Service {
+	return &Service{store: path.Store, path: path, applications: applications, routines: routines, door: door}
 }
 
 var errNoPanels = problem.New(http.StatusNotFound, "no_panels", "this page holds no panels")

@@ -22,6 +22,7 @@ import (
 	"github.com/crafthost/crafthost/host/api/limit"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document"
+	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/panel"
@@ -122,7 +123,8 @@ func (h *Host) assemble(config Config) error {
 	h.Metrics, h.Door.PasswordsOff = metrics.New(h.Sandbox, h.Limits), config.OIDC.Only
 	h.Applications = application.NewRegistry(h.Store, components, h.Sandbox, h.Log)
 	h.EditorOrigin = config.EditorOrigin
-	h.Documents = document.NewService(h.Store, h.Applications, h.EditorOrigin.URL, h.Log, h.Metrics)
+	path := fence.Path{Store: h.Store, Metrics: h.Metrics}
+	h.Documents = document.NewService(path, h.Applications, h.EditorOrigin.URL, h.Log)
 	h.Streams = &events.Streams{Store: h.Store, Leases: h.Leases, Heartbeat: cmp.Or(config.Heartbeat, events.Heartbeat), Stopping: h.running.Done()}
 	masterKey, err := h.masterKey()
 	if err == nil {
@@ -134,7 +136,7 @@ func (h *Host) assemble(config Config) error {
 		Leases: h.Leases, Routines: h.Routines, Streams: h.Streams, Log: h.Log,
 	}
 	h.addDialects()
-	h.Panels = panel.NewService(h.Store, h.Applications, h.Routines, h.Door)
+	h.Panels = panel.NewService(path, h.Applications, h.Routines, h.Door)
 	return err
 }
 

@@ -20,7 +20,8 @@ const (
 		r.task_id, COALESCE(t.agent_id, ''), COALESCE(t.agent_name, ''),
 		r.session_id, r.attempt_id, r.fingerprint, r.hash, r.created_at, r.seed, r.effects, `
 	fromRevisions = ` FROM revisions r LEFT JOIN users u ON u.id = r.actor_id LEFT JOIN tasks t ON t.id = r.task_id
-		WHERE r.page_id = $1 AND r.version BETWEEN $2 AND $3 ORDER BY r.version`
+		WHERE r.page_id = $1 AND r.version BETWEEN $2 AND $3`
+	inOrder = ` ORDER BY r.version`
 )
 
 // Span is the versions from First to Last, at most Limit of them.
@@ -31,17 +32,30 @@ type Span struct {
 
 // WithCommands returns the span's first revisions: fewer than Limit if they are large, but at least one.
 func (s Span) WithCommands(tx *store.Tx) []Revision {
-	return s.read(tx, revisionColumns+`r.commands`+fromRevisions+` LIMIT $4`)
+	return s.read(tx, revisionColumns+`r.commands`+fromRevisions+inOrder+` LIMIT $4`)
 }
 
 // Oldest is WithCommands without the commands.
 func (s Span) Oldest(tx *store.Tx) []Revision {
-	return s.read(tx, revisionColumns+`NULL`+fromRevisions+` LIMIT $4`)
+	return s.read(tx, revisionColumns+`NULL`+fromRevisions+inOrder+` LIMIT $4`)
 }
 
 // Newest is Oldest from the other end.
 func (s Span) Newest(tx *store.Tx) []Revision {
-	return s.read(tx, revisionColumns+`NULL`+fromRevisions+` DESC LIMIT $4`)
+	return s.read(tx, revisionColumns+`NULL`+fromRevisions+inOrder+` DESC LIMIT $4`)
+}
+
+// Rearranging is Oldest for the revisions that may have put content elsewhere.
+func (s Span) Rearranging(tx *store.Tx) []Revision {
+	return s.read(tx, revisionColumns+`NULL`+fromRevisions+` AND r.rearranges`+inOrder+` LIMIT $4`)
+}
+
+// WithCommands reads the revision again, with its commands.
+func (r Revision) WithCommands(tx *store.Tx, pageID string) Revision {
+	for _, revision := range (Span{pageID, r.Version, r.Version, 1}).WithCommands(tx) {
+		return revision
+	}
+	return r
 }
 
 // Find returns one revision, without its commands.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/host/store/clock"
@@ -14,13 +15,13 @@ const (
 	Stale    = "stale"
 )
 
-// Proposal is a whole document that an agent offers, and that is no part of history until a person accepts it.
+// Proposal is commands that an agent offers. They are no part of history until a person accepts them.
 type Proposal struct {
 	ID          string       `json:"id"`
-	State       string       `json:"state" jsonschema:"open, accepted, rejected, or stale once the content has moved on"`
+	State       string       `json:"state" jsonschema:"open, accepted, rejected, or stale once it clashes with a later version"`
 	Summary     string       `json:"summary"`
 	BaseVersion lease.Number `json:"base_version"`
-	ContentHash string       `json:"content_hash"`
+	ContentHash string       `json:"content_hash" jsonschema:"of its commands"`
 	AgentID     string       `json:"agent_id"`
 	AgentName   string       `json:"agent_name"`
 	TaskID      string       `json:"run_id"`
@@ -31,19 +32,32 @@ type Proposal struct {
 	DecidedBy   string       `json:"decided_by,omitempty"`
 	RequestID   string       `json:"-"`
 	Pin         string       `json:"-"`
-	BaseHash    string       `json:"-"`
+	// Its commands run as Actor, with Seed, and within the Mandate that its task got at MandateBase.
+	Actor       *abi.Actor   `json:"-"`
+	Seed        int64        `json:"-"`
+	Mandate     []abi.Region `json:"-"`
+	MandateBase int64        `json:"-"`
+	// BaseHash is that of the content that a proposal of native bytes was made on.
+	BaseHash string `json:"-"`
 }
+
+// HoldsNative reports whether the proposal is native bytes, as in a database of schema 8, and not commands.
+func (p Proposal) HoldsNative() bool { return p.Actor == nil }
+
+// Moment is that in which the proposal is drawn, so that every drawing on one version is the same.
+func (p Proposal) Moment() abi.Moment { return abi.Moment{Time: int64(p.CreatedAt), Seed: p.Seed} }
 
 // Proposals lists those of a page that meet a condition on o, whose arguments start at $2. The open ones come first, oldest first, and then the latest others.
 func Proposals(tx *store.Tx, pageID, condition string, args ...any) []Proposal {
 	return store.All(tx.Query(`SELECT o.id, o.state, o.summary, o.base_version, o.content_hash, t.agent_id, t.agent_name, t.id, u.id, u.name,
-			o.created_at, o.decided_at, o.decided_by, o.request_id, o.pin, o.base_hash
+			o.created_at, o.decided_at, o.decided_by, o.request_id, o.pin, o.base_hash, o.actor, o.seed, t.mandate, t.base_version
 		FROM proposals o JOIN tasks t ON t.id = o.task_id JOIN users u ON u.id = t.user_id WHERE o.page_id = $1 AND `+condition+`
 		ORDER BY o.state <> 'open', CASE WHEN o.state = 'open' THEN o.created_at ELSE -o.created_at END, o.id LIMIT 50`, append([]any{pageID}, args...)...),
 		func(p *Proposal) []any {
 			return []any{
 				&p.ID, &p.State, &p.Summary, &p.BaseVersion, &p.ContentHash, &p.AgentID, &p.AgentName, &p.TaskID, &p.HumanID, &p.HumanName,
 				&p.CreatedAt, &p.DecidedAt, &p.DecidedBy, &p.RequestID, &p.Pin, &p.BaseHash,
+				store.JSON{Of: &p.Actor}, &p.Seed, store.JSON{Of: &p.Mandate}, &p.MandateBase,
 			}
 		})
 }
@@ -64,11 +78,13 @@ func ProposalBytes(tx *store.Tx, pageID string) (size int64) {
 	return size
 }
 
-// Insert stores an open proposal of a standalone checkpoint.
-func (p Proposal) Insert(tx *store.Tx, pageID string, candidate Checkpoint) {
-	tx.Exec(`INSERT INTO proposals (id, page_id, task_id, request_id, summary, pin, base_version, base_hash, content_hash, state, created_at, size, data)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open', $10, $11, $12)`,
-		p.ID, pageID, p.TaskID, p.RequestID, p.Summary, candidate.Pin, p.BaseVersion, p.BaseHash, candidate.Hash, tx.Now(), candidate.Size(), candidate.data)
+// Insert stores an open proposal, whose commands are compressed as a standalone checkpoint.
+func (p Proposal) Insert(tx *store.Tx, pageID string, commands Checkpoint) {
+	tx.Exec(`INSERT INTO proposals (id, page_id, task_id, request_id, summary, pin, base_version, base_hash,
+			content_hash, state, created_at, size, data, actor, seed)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, '', $8, 'open', $9, $10, $11, $12, $13)`,
+		p.ID, pageID, p.TaskID, p.RequestID, p.Summary, commands.Pin, p.BaseVersion,
+		commands.Hash, p.CreatedAt, commands.Size(), commands.data, store.JSON{Of: p.Actor}, p.Seed)
 	tx.Announce(pageID, "")
 }
 
@@ -79,8 +95,8 @@ func (p *Proposal) Decide(tx *store.Tx, pageID, state, by string) bool {
 	return tx.Change(`UPDATE proposals SET state = $2, decided_at = $3, decided_by = $4 WHERE id = $1 AND state = 'open'`, p.ID, state, p.DecidedAt, by) > 0
 }
 
-// Candidate reads what the proposal offers.
-func (p Proposal) Candidate(tx *store.Tx) Chain {
+// Content reads what the proposal offers.
+func (p Proposal) Content(tx *store.Tx) Chain {
 	var data []byte
 	tx.Query(`SELECT data FROM proposals WHERE id = $1`, p.ID).First(&data)
 	return Chain{Checkpoint: Checkpoint{Version: int64(p.BaseVersion), Pin: p.Pin, Hash: p.ContentHash}, deltas: [][]byte{data}}

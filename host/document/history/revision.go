@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/minio/sha256-simd"
 
@@ -63,9 +64,16 @@ type Revision struct {
 
 // Effects is what a revision did.
 type Effects struct {
-	Written []abi.Region `json:"written,omitempty"`
-	Changed []abi.Region `json:"changed,omitempty"`
-	Notes   []abi.Note   `json:"notes,omitempty"`
+	// Actor is who the engine was told had sent an Edit, as the JSON text that it got.
+	Actor json.RawMessage `json:"actor,omitempty"`
+	// Rebased is set when an Edit's commands are not those that were sent.
+	Rebased bool `json:"rebased,omitempty"`
+	// Proposal is the id of the proposal that an Edit carries out.
+	Proposal string       `json:"proposal,omitempty"`
+	Moves    []abi.Move   `json:"moves,omitempty"`
+	Written  []abi.Region `json:"written,omitempty"`
+	Changed  []abi.Region `json:"changed,omitempty"`
+	Notes    []abi.Note   `json:"notes,omitempty"`
 	// Result is what the engine gave the caller of an Edit.
 	Result json.RawMessage `json:"result,omitempty"`
 	// RestoredFrom is the version that a Restore repeats.
@@ -91,10 +99,12 @@ func Digest(content ...[]byte) string {
 // ContentHash returns the hash of native bytes, as receipts give it.
 func ContentHash(native []byte) string { return "sha256:" + Digest(native) }
 
-// NewEdit returns the revision of a batch that an engine has applied.
-func NewEdit(pin string, now abi.Moment, batch []byte, applied abi.Applied) Revision {
+// NewEdit returns the revision of a batch that an engine has applied. It adds the engine's report to effects.
+func NewEdit(pin string, now abi.Moment, batch []byte, applied abi.Applied, effects Effects) Revision {
 	r := Revision{Kind: Edit, Pin: pin, Moment: now, stored: batch}
-	r.setEffects(Effects{Written: applied.Written, Changed: applied.Changed, Result: applied.Result})
+	effects.Moves, effects.Written, effects.Changed = applied.Moves, applied.Written, applied.Changed
+	effects.Result = applied.Result
+	r.setEffects(effects)
 	if len(batch) >= compressFrom {
 		r.stored = encoder().EncodeAll(batch, nil)
 	}
@@ -123,7 +133,7 @@ func (r *Revision) Author() string {
 	switch {
 	case r.TaskID == "":
 		return r.ActorName
-	case r.Kind == Edit:
+	case r.Kind == Edit && r.Effects.Proposal == "":
 		return fmt.Sprintf("%s (an agent, for %s)", r.AgentName, r.ActorName)
 	}
 	return fmt.Sprintf("%s (proposed by %s)", r.ActorName, r.AgentName)
@@ -151,10 +161,18 @@ func Damaged(version int64, format string, args ...any) error {
 	return problem.New(http.StatusInternalServerError, "history_damaged", "version %d is damaged: %s", version, fmt.Sprintf(format, args...))
 }
 
+// rearranges reports whether the revision may have put content elsewhere.
+func (r *Revision) rearranges() bool {
+	isWholeScope := func(region abi.Region) bool { return region.Box == nil }
+	return r.Kind != Edit || len(r.Effects.Moves) > 0 || slices.ContainsFunc(r.Effects.Written, isWholeScope)
+}
+
 // Insert appends the revision to a page's log.
 func (r *Revision) Insert(tx *store.Tx, pageID string) {
-	tx.Exec(`INSERT INTO revisions (page_id, version, kind, pin, epoch, actor_id, session_id, attempt_id, fingerprint, hash, created_at, seed, size, effects, commands, task_id, skipped)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
-		pageID, r.Version, r.Kind, r.Pin, r.Epoch, r.ActorID, r.SessionID, r.AttemptID, r.Fingerprint, r.Hash, r.Moment.Time, r.Moment.Seed,
-		r.Size(), string(r.effects), r.stored, r.TaskID, r.Version-1-r.Previous)
+	tx.Exec(`INSERT INTO revisions (page_id, version, kind, pin, epoch, actor_id, session_id, attempt_id, fingerprint,
+			hash, created_at, seed, size, effects, commands, task_id, skipped, rearranges)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)`,
+		pageID, r.Version, r.Kind, r.Pin, r.Epoch, r.ActorID, r.SessionID, r.AttemptID, r.Fingerprint,
+		r.Hash, r.Moment.Time, r.Moment.Seed, r.Size(), string(r.effects), r.stored, r.TaskID,
+		r.Version-1-r.Previous, r.rearranges())
 }

@@ -15,7 +15,8 @@ var fenceByCode = map[string]string{
 	"app_disabled": "mode", "app_draining": "mode", "clock_unsupported": "mode", "package_revoked": "mode", "package_damaged": "mode",
 	"conflict": "attempt", "attempt_retired": "attempt",
 	lease.Held: "lease", lease.Stale: "lease", "editor_session_expired": "lease",
-	"engine_unavailable": "engine", "too_large": "engine",
+	"engine_unavailable": "engine", "engine_forbidden": "engine", "engine_conflict": "engine", "too_large": "engine",
+	"governed": "authority", "stale": "base", "review_again": "base",
 	"precondition_failed": "base", "binding_mismatch": "base",
 	quota.Exceeded: "quota",
 }

@@ -78,5 +78,5 @@ ALTER TABLE documents ADD COLUMN governed BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE revisions ADD COLUMN rearranges BOOLEAN NOT NULL DEFAULT TRUE;
 
 -- A proposal with an actor holds commands in data, which run with this seed. One without holds native bytes.
-ALTER TABLE proposals ADD COLUMN actor TEXT NOT NULL DEFAULT '';
+ALTER TABLE proposals ADD COLUMN actor TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE proposals ADD COLUMN seed BIGINT NOT NULL DEFAULT 0;

@@ -2,7 +2,7 @@ id: notes
 name: Notes
 version: 1.0.0
 description: Named text entries, for tests of the host.
-capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, diff, clean]
+capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, diff, clean, text]
 budgets: {memory_mib: 256, call_ms: 2000, bulk_ms: 60000}
 
 definitions:

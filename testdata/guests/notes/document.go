@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -173,6 +174,16 @@ func (d *document) Render() (abi.Node, error) {
 		}
 	}
 	return root, nil
+}
+
+func (d *document) Passages(from string) iter.Seq[abi.Passage] {
+	return func(yield func(abi.Passage) bool) {
+		for _, key := range sortedKeys(d.entries) {
+			if key >= from && !yield(abi.Passage{Address: key, Text: d.entries[key]}) {
+				return
+			}
+		}
+	}
 }
 
 func isDrawn(key string) bool { return !strings.HasPrefix(key, "_") }

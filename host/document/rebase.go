@@ -1,0 +1,87 @@
+package document
+
+import (
+	"bytes"
+	"net/http"
+	"slices"
+
+	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/sandbox"
+)
+
+func (b batch) equals(other batch) bool { return bytes.Equal(b.text, other.text) }
+
+// rebase has the engine rewrite an edit's commands for the head.
+func (o *opened) rebase(e *edit) (batch, error) {
+	changes, err := e.changes(o.version)
+	if err != nil {
+		return batch{}, err
+	}
+	commands, clashes, err := o.instance.Rebase(sandbox.EncodeActor(e.actor), changes, e.batch.text)
+	if err != nil {
+		return batch{}, err
+	}
+	if len(clashes) > 0 {
+		return batch{}, o.refuseConflicts(e.conflictsOf(clashes))
+	}
+	rebased, err := readBatch(commands)
+	if err != nil {
+		return batch{}, refuseRebased("are not a batch within the limits")
+	}
+	// The caller asked for no more than its own commands need, even if it has the right to more.
+	asker := e.actor
+	asker.Rights = e.rights
+	if _, err := rebased.rights(o.engine.Manifest, &asker); err != nil {
+		return batch{}, refuseRebased("are unknown, or need another right than those that were sent")
+	}
+	return rebased, nil
+}
+
+func refuseRebased(fault string) error {
+	return problem.New(http.StatusUnprocessableEntity, "engine_"+string(sandbox.FaultMalformed),
+		"the commands that the application's rebase gave %s; nothing was changed", fault)
+}
+
+// changes returns what leads from the document that the batch's author saw to the head.
+// The author saw its own session's versions, so what others wrote before one of those is carried through it.
+func (e *edit) changes(head int64) (changes []abi.Change, err error) {
+	c, othersMoved := carrier{head: head}, false
+	for _, r := range e.since {
+		moves := r.Effects.Moves
+		if !e.hasSeen(r) {
+			changes = append(changes, abi.Change{Version: r.Version, Moves: moves, Written: r.Effects.Written})
+			othersMoved = othersMoved || len(moves) > 0
+			continue
+		}
+		if len(moves) == 0 {
+			continue
+		}
+		if othersMoved {
+			return nil, outdated(head, "both you and another writer have moved content since this edit's base")
+		}
+		for i := range changes {
+			changes[i].Written, err = c.carry(changes[i].Written, moves...)
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return changes, nil
+}
+
+func (e *edit) conflictsOf(clashes []abi.Clash) []Conflict {
+	conflicts := make([]Conflict, len(clashes))
+	for i, clash := range clashes {
+		// The sandbox has checked that the version is one of these.
+		place, _ := slices.BinarySearchFunc(e.since, clash.Version, compareVersion)
+		conflicts[i] = Conflict{
+			Version: clash.Version, ActorLabel: e.since[place].Author(),
+			Command: new(clash.Command), Message: clash.Message, Gone: clash.Region == nil,
+		}
+		if clash.Region != nil {
+			conflicts[i].Region = *clash.Region
+		}
+	}
+	return conflicts
+}
