@@ -58,6 +58,9 @@ func build(cacheDir string, log *slog.Logger, manifest *craftpkg.Manifest, binar
 	if cacheErr != nil {
 		log.Warn("compiled code is not being cached", "cause", cacheErr)
 	}
+	if p.NotRestructured != "" {
+		log.Warn("a Go module is not recognised, and may run at half speed", "cause", p.NotRestructured)
+	}
 	return p, compiled, nil
 }
 

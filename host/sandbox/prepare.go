@@ -28,6 +28,8 @@ type prepared struct {
 	// TableMemory is about what the runtime keeps for one instance's tables.
 	TableMemory int64
 	Initializer string
+	// NotRestructured says why a Go module keeps its compiler's slow jumps.
+	NotRestructured string
 }
 
 func prepare(manifest *craftpkg.Manifest, binary []byte) (*prepared, error) {
@@ -41,7 +43,7 @@ func prepare(manifest *craftpkg.Manifest, binary []byte) (*prepared, error) {
 			module.Imports[i].Module = guardModule
 		}
 	}
-	goflow.Apply(module)
+	p.NotRestructured = goflow.Apply(module)
 	meter.Apply(module) // Last, so that nothing can take a check away.
 	p.module, p.InitialMemory = module.Encode(), int64(module.Memory.Min)*wasm.PageBytes
 	return p, nil

@@ -3,7 +3,7 @@ package sandbox_test
 import (
 	"bytes"
 	"fmt"
-	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,10 +28,13 @@ func openWorkout(t testing.TB) *sandbox.Instance {
 	return openNotes(must(newSandbox(t, sandbox.Config{}).Load(manifestOf(abi.TransferStdio, abi.Open, abi.Query), workoutModule())), "")
 }
 
+const whatToCheck = `Go modules that this toolchain builds would run at about half speed. For a new release of Go:
+1. Compare its cmd/internal/obj/wasm and cmd/compile/internal/wasm with the last one's, and follow any change
+   in goflow: the shapes in goflow.go and recognise.go, the frames in frame.go, and the accesses in bounds.go.
+2. Let goflow.Apply accept the release beside the earlier ones, whose packages are still in use, and name it in SPEC.md.
+3. Run the tests of this file and of applications_test.go, and then make bench.`
+
 func TestNearlyEveryGoFunctionIsRestructured(t *testing.T) {
-	if !strings.HasPrefix(runtime.Version(), "go1.26") {
-		t.Skip("this release's modules are left as they are")
-	}
 	module := must(wasm.Parse(notesModule()))
 	countTables := func() (count int) {
 		for i := range module.Functions {
@@ -44,8 +47,35 @@ func TestNearlyEveryGoFunctionIsRestructured(t *testing.T) {
 		return count
 	}
 	before := countTables()
-	if goflow.Apply(module); countTables() > before/50 {
-		t.Errorf("%d of %d dispatch tables are left", countTables(), before)
+	warning := goflow.Apply(module)
+	if warning != "" {
+		t.Fatalf("goflow does not recognise a module: %s.\n%s", warning, whatToCheck)
+	}
+	if after := countTables(); after > before/50 {
+		t.Errorf("%d of %d dispatch tables are left.\n%s", after, before, whatToCheck)
+	}
+}
+
+// fromAnotherGo returns the module with an unknown release in its producers section, which turns the rewrite off.
+func fromAnotherGo(module []byte) []byte {
+	other := slices.Clone(module)
+	producers := other[bytes.Index(other, must(wasm.Parse(module)).Producers):]
+	copy(producers[bytes.Index(producers, []byte("go1.")):], "go1.99")
+	return other
+}
+
+func TestGoThatIsNotRecognisedIsReported(t *testing.T) {
+	reshaped := must(wasm.Parse(notesModule()))
+	for i := range reshaped.Functions {
+		reshaped.Functions[i].Code = slices.Concat(wasm.Code(nil).Op(wasm.Nop), reshaped.Functions[i].Code)
+	}
+	if warning := goflow.Apply(reshaped); !strings.HasPrefix(warning, "only 0 of its") {
+		t.Errorf("functions of another shape give the warning %q", warning)
+	}
+	notGo := must(wasm.Parse(notesModule()))
+	notGo.Producers = []byte("Rust")
+	if warning := goflow.Apply(notGo); warning != "" {
+		t.Errorf("another language's module gives the warning %q", warning)
 	}
 }
 

@@ -10,7 +10,8 @@
 package goflow
 
 import (
-	"bytes"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/crafthost/crafthost/host/sandbox/internal/wasm"
@@ -18,6 +19,8 @@ import (
 
 // toolchain is the release of Go whose conventions this package follows, as a module's producers section names it.
 const toolchain = "go1.26"
+
+var goRelease = regexp.MustCompile(`go1\.\d+`)
 
 // These keep the work linear in the size of a function, whoever wrote it.
 const (
@@ -38,11 +41,25 @@ const (
 )
 
 // Apply rewrites m, whose code must have passed CheckCode. It leaves alone whatever it does not recognise.
-func Apply(m *wasm.Module) {
-	if !bytes.Contains(m.Producers, []byte(toolchain)) || m.Memory == nil || m.Memory.Bounded || m.Memory.Min >= maxStaticPages {
-		return
+// When that is a Go module or much of one, it says why. The module is still right then, only slower.
+func Apply(m *wasm.Module) (warning string) {
+	switch release := string(goRelease.Find(m.Producers)); {
+	case release == "":
+		return ""
+	case release != toolchain:
+		return fmt.Sprintf("it was built with %s, and this host knows the code of %s", release, toolchain)
+	case m.Memory == nil || m.Memory.Bounded || m.Memory.Min >= maxStaticPages:
+		return "its memory is not declared as Go's linker does it"
 	}
 	addMargin(m)
+	recognised, total := rewriteFunctions(m)
+	if recognised < total*9/10 {
+		return fmt.Sprintf("only %d of its %d functions have the shape that %s gives them", recognised, total, toolchain)
+	}
+	return ""
+}
+
+func rewriteFunctions(m *wasm.Module) (recognised, total int) {
 	neverReturns, exported := make([]bool, m.FunctionCount()), make([]bool, m.FunctionCount())
 	for _, export := range m.Exports {
 		if export.Kind == wasm.KindFunction {
@@ -55,14 +72,19 @@ func Apply(m *wasm.Module) {
 		neverReturns[len(m.Imports)+i] = onlyUnwinds(code)
 	}
 	for i := range m.Functions {
+		rewritten := &m.Functions[i]
 		// An export's wrapper outlasts unwinding, so its frame can move.
-		if rewritten := &m.Functions[i]; m.Types[rewritten.Type] == goSignature && !exported[len(m.Imports)+i] {
-			code = decode(m, rewritten, code[:0])
-			if f := recognise(code, neverReturns); f != nil {
-				f.rewrite(m, rewritten)
-			}
+		if m.Types[rewritten.Type] != goSignature || exported[len(m.Imports)+i] {
+			continue
+		}
+		total++
+		code = decode(m, rewritten, code[:0])
+		if f := recognise(code, neverReturns); f != nil {
+			recognised++
+			f.rewrite(m, rewritten)
 		}
 	}
+	return recognised, total
 }
 
 var goSignature = wasm.Type{Params: string(wasm.I32), Results: string(wasm.I32)}
