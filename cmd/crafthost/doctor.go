@@ -24,7 +24,7 @@ func doctorCommand(c *cli) *cobra.Command {
 			_, untrusted := flags.engines.trust()
 			_, overLimit := sandbox.New(flags.config.Sandbox)
 			stop := showActivity("Examining").stop
-			report := doctor.Examine(command.Context(), doctor.Patient{
+			report := doctor.Examine(command.Context(), doctor.Setup{
 				Config: flags.config, File: flags.file, FileHasSecret: flags.fileHasSecret, Mistakes: errors.Join(unread, untrusted, overLimit),
 				Exposed: flags.isExposed(), LoadCertificate: flags.certificate,
 			})

@@ -129,8 +129,8 @@ func (c *cli) announce(host *server.Host, serving server.Serving, listener net.L
 	if serving.MetricsListener != nil {
 		ways.MetricsURL = server.URL(serving.MetricsListener) + api.MetricsPath
 	}
-	if host.Founder != nil {
-		ways.Email, ways.Link = host.Founder.Email, api.Link(ways.URL, host.Founder.LinkCode)
+	if host.FirstOwner != nil {
+		ways.Email, ways.Link = host.FirstOwner.Email, api.Link(ways.URL, host.FirstOwner.LinkCode)
 	}
 	return c.print(ways, "Crafthost is serving on {{.URL}}{{if .Link}}\n{{end}}"+waysInLines)
 }

@@ -92,10 +92,10 @@ func (h *host) reopen(pkg *craftpkg.Package) error {
 		return err
 	}
 	h.stop = h.Close
-	if h.Founder == nil {
+	if h.FirstOwner == nil {
 		return nil
 	}
-	h.owner = access.NewCaller(h.Founder.Token, "")
+	h.owner = access.NewCaller(h.FirstOwner.Token, "")
 	return h.prepare(context.Background())
 }
 

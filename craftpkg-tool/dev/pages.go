@@ -37,7 +37,7 @@ func firstPage(m *craftpkg.Manifest) string {
 
 // prepare gives a new host its owner's password, and what a page of panels needs.
 func (h *host) prepare(ctx context.Context) error {
-	if _, err := h.Door.Redeem(ctx, "", h.Founder.LinkCode, h.key); err != nil {
+	if _, err := h.Door.Redeem(ctx, "", h.FirstOwner.LinkCode, h.key); err != nil {
 		return err
 	}
 	return h.Store.Write(ctx, func(tx *store.Tx) error {

@@ -73,7 +73,9 @@ type endpoint struct {
 var endpoints []endpoint
 
 // define adds a route to the API.
-func define[In, Out any](id, pattern, summary string, spec route.Spec, handle func(*call, In) (Out, error)) route.Route[In, Out] {
+func define[In, Out any](
+	id, pattern, summary string, spec route.Spec, handle func(*call, In) (Out, error),
+) route.Route[In, Out] {
 	r := route.New[In, Out](id, pattern, summary, spec)
 	endpoints = append(endpoints, endpoint{Spec: r.Spec, handle: decoding(r, handle)})
 	return r
@@ -133,8 +135,10 @@ func (s *Services) Handler() http.Handler {
 	router.Handle(agent.Path, s.serve(s.mcp()))
 	s.mountOIDC(router)
 	web.Mount(router, s.EditorOrigin, s.Front)
-	router.NotFoundHandler = s.missing(problem.NotFound("there is no such route; GET %s/openapi.json lists them", route.Prefix))
-	router.MethodNotAllowedHandler = s.missing(problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take that method"))
+	router.NotFoundHandler = s.missing(problem.NotFound("there is no such route; GET %s/openapi.json lists them",
+		route.Prefix))
+	router.MethodNotAllowedHandler = s.missing(problem.New(http.StatusMethodNotAllowed, "method_not_allowed",
+		"this route does not take that method"))
 
 	app := s.Front.RefuseOtherOrigins(router, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		refuse(w, problem.New(http.StatusForbidden, "csrf", "a page of another origin may not send this request"))
@@ -169,7 +173,10 @@ func (s *Services) serve(e endpoint) http.Handler {
 }
 
 func (s *Services) newCall(w http.ResponseWriter, r *http.Request, spec *route.Spec) *call {
-	c := &call{Services: s, Context: r.Context(), writer: w.(*exchange), request: r, spec: spec, path: mux.Vars(r), status: spec.Status}
+	c := &call{
+		Services: s, Context: r.Context(), writer: w.(*exchange), request: r, spec: spec, path: mux.Vars(r),
+		status: spec.Status,
+	}
 	c.writer.route = spec.ID
 	return c
 }

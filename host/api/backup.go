@@ -15,12 +15,15 @@ import (
 var (
 	Backup = define("backup", "POST /backup", "Stream a backup of the whole host, with its keys", plain, (*call).backUp)
 
-	ShowHold = define("showHold", "GET /hold", "Show whether a restore has paused public links, webhooks and the outbox", plain, listing(hold.Show))
+	ShowHold = define("showHold", "GET /hold",
+		"Show whether a restore has paused public links, webhooks and the outbox", plain, listing(hold.Show))
 
-	Resume = define("resume", "POST /hold/resume", "Resume public links, webhooks and the outbox after a restore", plain, submitting(hold.Resume))
+	Resume = define("resume", "POST /hold/resume", "Resume public links, webhooks and the outbox after a restore",
+		plain, submitting(hold.Resume))
 )
 
-var errBackingUp = problem.New(http.StatusTooManyRequests, "backup_running", "this host is sending a backup already; try again when that has ended")
+var errBackingUp = problem.New(http.StatusTooManyRequests, "backup_running",
+	"this host is sending a backup already; try again when that has ended")
 
 func (c *call) backUp(route.None) (none route.File, err error) {
 	if _, err := listing(access.OwnHost)(c, route.None{}); err != nil {

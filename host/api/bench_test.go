@@ -24,7 +24,7 @@ func BenchmarkEdit(b *testing.B) {
 		n := edits.Add(1)
 		body := fmt.Sprintf(`{"attemptId":"attempt-%d","commands":[{"kind":"set","key":"a","text":"%d"}]}`, n, n)
 		request := httptest.NewRequest(http.MethodPost, fmt.Sprintf("/api/v1/pages/doc-%d/craft/edits", n%documents), strings.NewReader(body))
-		request.Header.Set("Authorization", "Bearer "+h.Founder.Token)
+		request.Header.Set("Authorization", "Bearer "+h.FirstOwner.Token)
 		answer := httptest.NewRecorder()
 		if handler.ServeHTTP(answer, request); answer.Code != http.StatusOK {
 			b.Error(answer.Body)

@@ -90,7 +90,8 @@ func (c *call) authenticated(handle func(*call) (any, error)) (out any, err erro
 	}
 	if c.csrfToken != "" && c.request.Method != http.MethodGet &&
 		subtle.ConstantTimeCompare([]byte(c.request.Header.Get(route.CSRFHeader)), []byte(c.csrfToken)) != 1 {
-		return nil, problem.New(http.StatusForbidden, "csrf", "a request that a cookie signs in needs the sign-in's csrf_token as %s", route.CSRFHeader)
+		return nil, problem.New(http.StatusForbidden, "csrf",
+			"a request that a cookie signs in needs the sign-in's csrf_token as %s", route.CSRFHeader)
 	}
 	return c.metered(handle)
 }
@@ -99,7 +100,8 @@ func (c *call) isLarge() bool {
 	return c.request.ContentLength < 0 || c.request.ContentLength > limit.Step
 }
 
-// metered charges a large body to the host's limit: all at once if a known caller has announced it, and otherwise as it arrives.
+// metered charges a large body to the host's limit: all at once if a known caller has
+// announced it, and otherwise as it arrives.
 func (c *call) metered(handle func(*call) (any, error)) (any, error) {
 	if !c.isLarge() {
 		return handle(c)

@@ -108,7 +108,7 @@ func TestDedicatedOriginServesOnlyEditors(t *testing.T) {
 	h.Owner.Do("GET /pages/doc/craft/status", nil).Has("editorURL", "https://editors.example"+path)
 	fetch(t, h, path, 200, "Host", "editors.example")
 	fetch(t, h, "/artifacts", 404, "Host", "editors.example")
-	fetch(t, h, "/api/v1/pages", 403, "Host", "editors.example", "Authorization", "Bearer "+h.Founder.Token)
+	fetch(t, h, "/api/v1/pages", 403, "Host", "editors.example", "Authorization", "Bearer "+h.FirstOwner.Token)
 	fetch(t, h, "/_editor"+path, 401)
 	_, header := fetch(t, h, "/artifacts", 200)
 	wantHeader(t, header, "Content-Security-Policy", "frame-src https://editors.example/b/;")

@@ -33,10 +33,13 @@ type exchange struct {
 func (s *Services) admit(next http.Handler) http.Handler {
 	probes := s.probes()
 	warnOfProxy := sync.OnceFunc(func() {
-		s.Log.Warn("a request's X-Forwarded headers were ignored; if a proxy stands in front, name it with --trusted-proxy")
+		s.Log.Warn("a request's X-Forwarded headers were ignored; if a proxy stands in front, " +
+			"name it with --trusted-proxy")
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		e := &exchange{Writer: limit.Writer{ResponseWriter: w, Stall: s.Limits.Stall}, sender: s.Front.SenderOf(r), route: "web"}
+		e := &exchange{
+			Writer: limit.Writer{ResponseWriter: w, Stall: s.Limits.Stall}, sender: s.Front.SenderOf(r), route: "web",
+		}
 		defer s.finish(e, r, time.Now())
 		if e.sender.Secure {
 			w.Header().Set("Strict-Transport-Security", "max-age=31536000")
@@ -44,7 +47,8 @@ func (s *Services) admit(next http.Handler) http.Handler {
 		if e.sender.Disbelieved {
 			warnOfProxy()
 		}
-		if e.holder, _ = secretOf(r); e.holder == "" {
+		e.holder, _ = secretOf(r)
+		if e.holder == "" {
 			e.holder = e.sender.Key()
 		}
 		e.slot, e.bytes = s.Limits.Requests.For(e.holder), s.Limits.Bodies.For(e.holder)
@@ -87,11 +91,13 @@ func (s *Services) finish(e *exchange, r *http.Request, started time.Time) {
 	}
 	// A handler that panics has no status.
 	status, took := cmp.Or(e.Status, http.StatusInternalServerError), time.Since(started)
-	if s.Metrics.Answered(e.route, status); !e.isStream {
+	s.Metrics.Answered(e.route, status)
+	if !e.isStream {
 		s.Metrics.Took(e.route, took)
 	}
 	if s.Log.Enabled(r.Context(), slog.LevelDebug) {
-		s.Log.Debug("a request was answered", "route", e.route, "status", status, "seconds", took.Seconds(), "sender", e.sender.Key())
+		s.Log.Debug("a request was answered", "route", e.route, "status", status, "seconds", took.Seconds(),
+			"sender", e.sender.Key())
 	}
 }
 

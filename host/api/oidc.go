@@ -132,9 +132,13 @@ func (c *call) attempt(kept url.Values) oidc.Attempt {
 	return oidc.Attempt{Secret: kept.Get("secret"), Prompt: kept.Get("prompt"), CallbackURL: callback}
 }
 
-// attemptCookie is Lax, to come back with the browser from the provider's site. Over HTTPS its prefix keeps a sibling host from planting one.
+// attemptCookie is Lax, to come back with the browser from the provider's site.
+// Over HTTPS its prefix keeps a sibling host from planting one.
 func (c *call) attemptCookie() *http.Cookie {
-	cookie := &http.Cookie{Name: "crafthost_oidc", Path: "/", HttpOnly: true, Secure: c.writer.sender.Secure, SameSite: http.SameSiteLaxMode}
+	cookie := &http.Cookie{
+		Name: "crafthost_oidc", Path: "/", HttpOnly: true, Secure: c.writer.sender.Secure,
+		SameSite: http.SameSiteLaxMode,
+	}
 	if cookie.Secure {
 		cookie.Name = "__Host-" + cookie.Name
 	}

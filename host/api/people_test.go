@@ -51,7 +51,7 @@ func TestOnlyHealthAndStaticFilesAnswerAStranger(t *testing.T) {
 			t.Errorf("%s answered %d", path, response.StatusCode)
 		}
 	}
-	h.Stranger().With("Authorization", "Bearer "+h.Founder.LinkCode).Do("GET /workspaces", nil).Want(401)
+	h.Stranger().With("Authorization", "Bearer "+h.FirstOwner.LinkCode).Do("GET /workspaces", nil).Want(401)
 	h.Owner.Do("GET /none", nil).Want(404)
 	h.Owner.Do("GET /workspaces", nil).Has("#", 1, "0.slug", "main", "0.role", "OWNER")
 }
@@ -61,7 +61,7 @@ func TestNoSecretIsStoredAsItIs(t *testing.T) {
 	link := invite(h, "bob@example.com")
 	cookie := redeem(h, link, password).Want(200).Header.Get("Set-Cookie")
 	secrets := []string{
-		h.Founder.Token, h.Founder.LinkCode, password, cookie[len("crafthost_signin="):strings.IndexByte(cookie, ';')],
+		h.FirstOwner.Token, h.FirstOwner.LinkCode, password, cookie[len("crafthost_signin="):strings.IndexByte(cookie, ';')],
 		ada.Do("POST /pages/doc/craft/sessions", J{}).Text("session_token"),
 	}
 	h.Stop()

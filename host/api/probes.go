@@ -61,10 +61,14 @@ func (c *call) readiness() (any, error) {
 }
 
 func (c *call) scrape() (any, error) {
-	_, err := store.Reading(c, c.Store, func(tx *store.Tx) (access.Person, error) { return access.Enter(tx, c.caller, access.AdministerHost) })
-	if c.streaming = err == nil; c.streaming {
-		c.writer.Header().Set("Cache-Control", "no-store")
-		c.Metrics.ServeHTTP(c.writer, c.request)
+	_, err := store.Reading(c, c.Store, func(tx *store.Tx) (access.Person, error) {
+		return access.Enter(tx, c.caller, access.AdministerHost)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	c.streaming = true
+	c.writer.Header().Set("Cache-Control", "no-store")
+	c.Metrics.ServeHTTP(c.writer, c.request)
+	return nil, nil
 }

@@ -81,7 +81,8 @@ func (c *call) explain(err error) *problem.Problem {
 	case refusal != nil:
 		return refusal
 	case errors.Is(err, store.ErrOutcomeUnknown):
-		return problem.New(http.StatusInternalServerError, "outcome_unknown", "the database failed while committing; repeat the same attempt to learn whether it was saved")
+		return problem.New(http.StatusInternalServerError, "outcome_unknown",
+			"the database failed while committing; repeat the same attempt to learn whether it was saved")
 	}
 	return problem.New(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
 }

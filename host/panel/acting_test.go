@@ -94,7 +94,7 @@ func TestAnActionTokenIsBoundToItsUserPanelAndDeclaration(t *testing.T) {
 		click(s.Owner, with(because, "token", wrong)).Want(403, "bad_action_token")
 	}
 
-	signIn := s.Stranger().Do("POST /auth/redeem", J{"code": s.Founder.LinkCode, "password": "long enough"}).Want(200)
+	signIn := s.Stranger().Do("POST /auth/redeem", J{"code": s.FirstOwner.LinkCode, "password": "long enough"}).Want(200)
 	cookie, _, _ := strings.Cut(signIn.Header.Get("Set-Cookie"), ";")
 	browser := s.Stranger().With("Cookie", cookie).With("X-CSRF-Token", signIn.Text("csrf_token"))
 	click(browser, because).Want(403, "bad_action_token")

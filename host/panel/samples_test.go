@@ -49,7 +49,7 @@ func BenchmarkPush(b *testing.B) {
 	payload, err := os.ReadFile(hosttest.Path("samples/warehouse/parcels.json"))
 	for err == nil && b.Loop() {
 		s.Clock.Advance(5 * time.Second)
-		_, err = s.Panels.Push(b.Context(), access.NewCaller(s.Founder.Token, ""), panel.Address{Page: "warehouse", Panel: "parcels"}, panel.Push{Payload: payload})
+		_, err = s.Panels.Push(b.Context(), access.NewCaller(s.FirstOwner.Token, ""), panel.Address{Page: "warehouse", Panel: "parcels"}, panel.Push{Payload: payload})
 	}
 	pkgtest.Expect(b, err)
 }

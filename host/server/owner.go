@@ -12,20 +12,21 @@ import (
 	"github.com/crafthost/crafthost/host/store/datadir"
 )
 
-var errFounded = errors.New("the first workspace exists")
+var errHasWorkspace = errors.New("the first workspace exists")
 
-// found creates the first workspace and its owner, on the first run of the first host only.
-func (h *Host) found(email string) error {
-	keys, err := issueOwnerKeys(h.running, h.Store, h.data, email, func(tx *store.Tx, email, token string) (access.OwnerKeys, error) {
+// createFirstOwner creates the first workspace and its owner, on the first run of the first host only.
+func (h *Host) createFirstOwner(email string) error {
+	create := func(tx *store.Tx, email, token string) (access.OwnerKeys, error) {
 		if !access.IsEmpty(tx) {
-			return access.OwnerKeys{}, errFounded
+			return access.OwnerKeys{}, errHasWorkspace
 		}
 		return access.Found(tx, email, token)
-	})
-	if errors.Is(err, errFounded) {
+	}
+	keys, err := issueOwnerKeys(h.running, h.Store, h.data, email, create)
+	if errors.Is(err, errHasWorkspace) {
 		return nil
 	}
-	h.Founder = &keys
+	h.FirstOwner = &keys
 	return err
 }
 
@@ -47,7 +48,8 @@ func RecoverOwner(ctx context.Context, data datadir.Dir, email string) (keys acc
 	return issueOwnerKeys(ctx, s, data, email, access.RecoverOwner)
 }
 
-// issueOwnerKeys writes the token's file before the commit, so that a crash never leaves an owner whose token nobody has.
+// issueOwnerKeys writes the token's file before the commit, so that a crash never
+// leaves an owner whose token nobody has.
 func issueOwnerKeys(ctx context.Context, s *store.Store, data datadir.Dir, email string,
 	issue func(tx *store.Tx, email, token string) (access.OwnerKeys, error),
 ) (access.OwnerKeys, error) {

@@ -24,11 +24,11 @@ const definitionSuffix = ".page.yaml"
 // NAME.page.yaml becomes a page of panels, filled from NAME/PANEL.json. Any other file becomes
 // a document of the application that imports its extension. One that fails does not stop the rest.
 func (h *Host) AddSamples(ctx context.Context, folder string) error {
-	if h.Founder == nil {
+	if h.FirstOwner == nil {
 		return nil
 	}
 	entries, failures := os.ReadDir(folder)
-	s := sampler{h, os.DirFS(folder), access.NewCaller(h.Founder.Token, "")}
+	s := sampler{h, os.DirFS(folder), access.NewCaller(h.FirstOwner.Token, "")}
 	for _, entry := range entries {
 		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
 			continue
@@ -76,7 +76,8 @@ func (s sampler) add(ctx context.Context, name string) error {
 		}
 		if _, err := manifest.FormatOf(name, abi.Import); err == nil {
 			spec := page.Spec{Naming: access.Naming{Slug: strings.TrimSuffix(name, path.Ext(name))}}
-			_, err = s.Documents.Create(ctx, s.owner, spec, application.ID, document.Source{FileName: name, Content: content})
+			_, err = s.Documents.Create(ctx, s.owner, spec, application.ID,
+				document.Source{FileName: name, Content: content})
 			return err
 		}
 	}
@@ -96,7 +97,8 @@ func (s sampler) addPage(ctx context.Context, content []byte, payloads string) e
 	_, err = s.Panels.Create(ctx, s.owner, draft)
 	for i := 0; i < len(file.Panels) && err == nil; i++ {
 		var push panel.Push
-		if push.Payload, err = s.read(path.Join(payloads, file.Panels[i].ID+".json")); err == nil {
+		push.Payload, err = s.read(path.Join(payloads, file.Panels[i].ID+".json"))
+		if err == nil {
 			_, err = s.Panels.Push(ctx, s.owner, panel.Address{Page: file.Slug, Panel: file.Panels[i].ID}, push)
 		} else if errors.Is(err, fs.ErrNotExist) {
 			err = nil
@@ -108,7 +110,8 @@ func (s sampler) addPage(ctx context.Context, content []byte, payloads string) e
 func (s sampler) addCrews(tx *store.Tx, references []definition.Reference) error {
 	owner, err := access.Enter(tx, s.owner, access.Administer)
 	for _, reference := range references {
-		if _, missing := owner.FindCrew(tx, reference.Ref.Name()); err == nil && missing != nil && reference.Kind == definition.Crew {
+		_, missing := owner.FindCrew(tx, reference.Ref.Name())
+		if err == nil && missing != nil && reference.Kind == definition.Crew {
 			_, err = access.Crews.Add(tx, s.owner, access.Naming{Slug: reference.Ref.Name()})
 		}
 	}

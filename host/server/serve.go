@@ -98,7 +98,8 @@ func (h *Host) publishAddresses(local string) (err error) {
 	return errors.Join(err, h.data.Write(datadir.ServerURL, local))
 }
 
-// shutDown fails the readiness check, then ends the streams and stops listening, and then waits for the requests in hand.
+// shutDown fails the readiness check, then ends the streams and stops listening,
+// and then waits for the requests in hand.
 func (h *Host) shutDown(server *http.Server) error {
 	h.Leaving.Store(true)
 	h.Log.Info("the server is stopping")
@@ -109,7 +110,8 @@ func (h *Host) shutDown(server *http.Server) error {
 	defer cancel()
 	err := server.Shutdown(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("requests were still in hand after %v, and were cut off; --shutdown-grace allows them longer", grace)
+		err = fmt.Errorf("requests were still in hand after %v, and were cut off; --shutdown-grace allows them longer",
+			grace)
 	}
 	return errors.Join(err, server.Close())
 }

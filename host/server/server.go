@@ -64,8 +64,8 @@ type Config struct {
 type Host struct {
 	api.Services
 	Sandbox *sandbox.Sandbox
-	// Founder holds the owner's keys when this run created the first workspace.
-	Founder *access.OwnerKeys
+	// FirstOwner holds the owner's keys when this run created the first workspace.
+	FirstOwner *access.OwnerKeys
 
 	data       datadir.Dir
 	serving    Serving
@@ -110,7 +110,8 @@ func (h *Host) assemble(config Config) error {
 	if err := h.data.RememberDatabase(config.Database); err != nil {
 		return err
 	}
-	config.Sandbox.CacheDir, config.Sandbox.Log = cmp.Or(config.Sandbox.CacheDir, h.data.Path(datadir.CompiledCode)), config.Log
+	config.Sandbox.CacheDir = cmp.Or(config.Sandbox.CacheDir, h.data.Path(datadir.CompiledCode))
+	config.Sandbox.Log = config.Log
 	if h.Sandbox, err = sandbox.New(config.Sandbox); err != nil {
 		return err
 	}
@@ -119,13 +120,19 @@ func (h *Host) assemble(config Config) error {
 	if err != nil {
 		return err
 	}
-	h.Log, h.Door, h.Leases = config.Log, access.NewDoor(h.Store), lease.NewKeeper(h.Store)
-	h.Metrics, h.Door.PasswordsOff = metrics.New(h.Sandbox, h.Limits), config.OIDC.Only
+	h.Log = config.Log
+	h.Door = access.NewDoor(h.Store)
+	h.Door.PasswordsOff = config.OIDC.Only
+	h.Leases = lease.NewKeeper(h.Store)
+	h.Metrics = metrics.New(h.Sandbox, h.Limits)
 	h.Applications = application.NewRegistry(h.Store, components, h.Sandbox, h.Log)
 	h.EditorOrigin = config.EditorOrigin
 	path := fence.Path{Store: h.Store, Metrics: h.Metrics}
 	h.Documents = document.NewService(path, h.Applications, h.EditorOrigin.URL, h.Log)
-	h.Streams = &events.Streams{Store: h.Store, Leases: h.Leases, Heartbeat: cmp.Or(config.Heartbeat, events.Heartbeat), Stopping: h.running.Done()}
+	h.Streams = &events.Streams{
+		Store: h.Store, Leases: h.Leases, Heartbeat: cmp.Or(config.Heartbeat, events.Heartbeat),
+		Stopping: h.running.Done(),
+	}
 	masterKey, err := h.masterKey()
 	if err == nil {
 		h.DraftKeys, err = draftkey.New(masterKey)
@@ -142,21 +149,25 @@ func (h *Host) assemble(config Config) error {
 
 func (h *Host) start(config Config) error {
 	if !clock.CountsSuspend {
-		h.Log.Warn("this system has no clock that counts suspend, so documents can be read but not changed", "reason", "clock_unsupported")
+		h.Log.Warn("this system has no clock that counts suspend, so documents can be read but not changed",
+			"reason", "clock_unsupported")
 	}
-	if err := h.found(cmp.Or(config.OwnerEmail, DefaultOwner)); err != nil {
+	if err := h.createFirstOwner(cmp.Or(config.OwnerEmail, DefaultOwner)); err != nil {
 		return err
 	}
-	if held, err := store.Reading(h.running, h.Store, func(tx *store.Tx) (bool, error) { return hold.Find(tx).Held, nil }); err != nil {
+	held, err := store.Reading(h.running, h.Store, func(tx *store.Tx) (bool, error) { return hold.Find(tx).Held, nil })
+	if err != nil {
 		return err
-	} else if held {
+	}
+	if held {
 		h.Log.Warn("public links, webhooks and the outbox are held since a restore, until `crafthost holds resume`")
 	}
 	if err := h.Applications.Accept(h.running, config.Trust); err != nil {
 		return err
 	}
 	if config.Packages != "" {
-		if err := h.Store.WithReserve(func() error { return h.Applications.InstallFolder(h.running, config.Packages) }); err != nil {
+		install := func() error { return h.Applications.InstallFolder(h.running, config.Packages) }
+		if err := h.Store.WithReserve(install); err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,8 @@ func (h *Host) tidyRegularly() {
 	h.regularly(tidyInterval, tidy)
 }
 
-// Tidy clears away what has expired: idle documents, credentials, sessions, attempts, notices, runs, payloads and deleted pages.
+// Tidy clears away what has expired: idle documents, credentials, sessions, attempts,
+// notices, runs, payloads and deleted pages.
 func (h *Host) Tidy(ctx context.Context) error {
 	h.Documents.CloseIdle()
 	err := h.Store.Write(ctx, func(tx *store.Tx) error {

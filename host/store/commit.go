@@ -18,7 +18,8 @@ const (
 	maxGroupTime = 50 * time.Millisecond
 )
 
-// A group yields to those whom it expects only this often and this long, because on a busy host one yield can last a time slice.
+// A group yields to those whom it expects only this often and this long, because on a
+// busy host one yield can last a time slice.
 const (
 	maxYields    = 200
 	maxGathering = time.Millisecond
@@ -31,7 +32,8 @@ const Unavailable = "database_unavailable"
 var ErrOutcomeUnknown = errors.New("the commit's outcome is unknown")
 
 // ErrDiskFull is what a caller is told when IsDiskFull.
-var ErrDiskFull = problem.New(http.StatusInsufficientStorage, "disk_full", "the server's disk is full, so nothing was saved")
+var ErrDiskFull = problem.New(http.StatusInsufficientStorage, "disk_full",
+	"the server's disk is full, so nothing was saved")
 
 type write struct {
 	work        func(*Tx) error
@@ -77,14 +79,16 @@ func (s *Store) commitGroups(writer connection) {
 	}
 }
 
-// commitGroup answers nobody before the commit, because even a refusal may rest on a neighbour's write. It returns the group's size.
+// commitGroup answers nobody before the commit, because even a refusal may rest on a neighbour's write.
+// It returns the group's size.
 func (s *Store) commitGroup(writer connection, first *write, expected int) int {
 	group, started := []*write{first}, time.Now()
 	var undone []*write
 	t, err := s.begin(writer)
 	for next := 0; err == nil && next < len(group); {
 		if group[next].perform(t) {
-			if next++; next == len(group) && len(group)+len(undone) < maxGroup && time.Since(started) < maxGroupTime {
+			next++
+			if next == len(group) && len(group)+len(undone) < maxGroup && time.Since(started) < maxGroupTime {
 				group = s.withWaiting(group, expected, started)
 			}
 			continue
@@ -121,7 +125,9 @@ func (s *Store) commitGroup(writer connection, first *write, expected int) int {
 // perform runs the write, and reports whether the transaction is still fit to commit.
 func (w *write) perform(t transaction) bool {
 	tx := t.newTx()
-	if w.err, w.notices = tx.run(w.work), nil; w.err == nil {
+	w.err = tx.run(w.work)
+	w.notices = nil
+	if w.err == nil {
 		w.notices = tx.notices
 	}
 	w.addsContent = tx.addsContent
@@ -156,7 +162,8 @@ func explain(err error) error {
 	case errors.Is(err, ErrOutcomeUnknown):
 		return err
 	case errors.Is(err, errUnreachable) || errors.Is(err, errNoTurn):
-		told = problem.Unavailable(Unavailable, "the database is not answering, so nothing was changed").With(problem.RetryAfter, 1)
+		told = problem.Unavailable(Unavailable, "the database is not answering, so nothing was changed").
+			With(problem.RetryAfter, 1)
 	default:
 		return err
 	}

@@ -47,7 +47,8 @@ func Inspect(location string, work func(Inspection) error) error {
 func connectToInspect(location string) (c connection, release func(), err error) {
 	if IsPostgres(location) {
 		postgres := &postgresConnection{queued: []statement{{text: `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`}}}
-		if postgres.servers, err = newCluster(location); err == nil {
+		postgres.servers, err = newCluster(location)
+		if err == nil {
 			postgres.conn, err = postgres.servers.dial(context.Background())
 		}
 		return postgres, postgres.close, err
@@ -75,13 +76,17 @@ func openSQLiteToRead(path string) (*sql.DB, error) {
 	return sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+settings)
 }
 
-// Damage returns what SQLite's own checks find, which reads the whole file. PostgreSQL checks its pages as it reads them.
+// Damage returns what SQLite's own checks find, which reads the whole file.
+// PostgreSQL checks its pages as it reads them.
 func (i Inspection) Damage() []string {
 	if i.postgres {
 		return nil
 	}
-	found := Column[string](i.Query(`SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 5`))
-	return append(found, Column[string](i.Query(`SELECT DISTINCT 'a row of ' || "table" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check LIMIT 5`))...)
+	found := Column[string](i.Query(`SELECT integrity_check FROM pragma_integrity_check
+		WHERE integrity_check <> 'ok' LIMIT 5`))
+	orphans := Column[string](i.Query(`SELECT DISTINCT 'a row of ' || "table" || ' refers to a missing row of ' || parent
+			FROM pragma_foreign_key_check LIMIT 5`))
+	return append(found, orphans...)
 }
 
 // UnsafeSettings names those of PostgreSQL that are off, though a commit needs them to survive a loss of power.
@@ -89,7 +94,8 @@ func (i Inspection) UnsafeSettings() []string {
 	if !i.postgres {
 		return nil
 	}
-	return Column[string](i.Query(`SELECT name FROM pg_settings WHERE name IN ('fsync', 'full_page_writes') AND setting = 'off' ORDER BY name`))
+	return Column[string](i.Query(`SELECT name FROM pg_settings
+		WHERE name IN ('fsync', 'full_page_writes') AND setting = 'off' ORDER BY name`))
 }
 
 // Clock returns the database's calendar time, which for SQLite is this machine's.

@@ -75,7 +75,8 @@ func (l loader) claim(tx *Tx) error {
 		return err
 	}
 	if names := tableNames(tx, l.postgres); len(names) > 0 {
-		return fmt.Errorf("the database is not empty: it has the table %s; a restore fills only a new or empty one", names[0])
+		return fmt.Errorf("the database is not empty: it has the table %s; a restore fills only a new or empty one",
+			names[0])
 	}
 	tx.Exec(`CREATE TABLE ` + unfinished + ` (id BIGINT)`)
 	return nil
@@ -134,7 +135,8 @@ func copyTables(tables []Table, source Source, insert func(table Table, next fun
 		// The driver reports a failure of its source as one of its own.
 		var unreadable error
 		err := insert(table, func() (row []any, _ error) {
-			if row, unreadable = source.Row(); unreadable != nil || len(row) == 0 {
+			row, unreadable = source.Row()
+			if unreadable != nil || len(row) == 0 {
 				return nil, unreadable
 			}
 			unreadable = table.check(row)

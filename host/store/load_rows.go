@@ -26,7 +26,8 @@ func copyToSQLite(db *sql.DB, tables []Table, source Source) error {
 	err := withoutForeignKeys(db, func(tx *Tx) error {
 		err := copyTables(tables, source, func(table Table, next func() ([]any, error)) error {
 			tx.Exec(`DELETE FROM ` + quoted(table.Name))
-			insert := `INSERT INTO ` + quoted(table.Name) + ` (` + quoted(table.Columns...) + `) VALUES (?` + strings.Repeat(`, ?`, len(table.Columns)-1) + `)`
+			values := `?` + strings.Repeat(`, ?`, len(table.Columns)-1)
+			insert := `INSERT INTO ` + quoted(table.Name) + ` (` + quoted(table.Columns...) + `) VALUES (` + values + `)`
 			for tx.err == nil {
 				row, err := next()
 				if row == nil || err != nil {
@@ -77,7 +78,9 @@ func copyToPostgres(db *sql.DB, tables []Table, source Source) error {
 				_, err = tx.Exec(ctx, withoutTimeouts+`;`+drop)
 			}
 			if err == nil {
-				err = copyTables(tables, source, func(table Table, next func() ([]any, error)) error { return copyIn(ctx, tx, table, next) })
+				err = copyTables(tables, source, func(table Table, next func() ([]any, error)) error {
+					return copyIn(ctx, tx, table, next)
+				})
 			}
 			if err == nil {
 				_, err = tx.Exec(ctx, add)

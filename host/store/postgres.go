@@ -26,7 +26,8 @@ func parsePostgres(url string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil {
 		// The driver's message quotes the URL, and cannot always find the password in a malformed one.
-		return nil, errors.New("the database's URL is not of the form postgres://USER:PASSWORD@HOST/NAME, or has a bad parameter")
+		return nil, errors.New("the database's URL is not of the form postgres://USER:PASSWORD@HOST/NAME, " +
+			"or has a bad parameter")
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout

@@ -36,7 +36,8 @@ func (c *postgresConnection) begin() (now clocks, err error) {
 		hangUp(c.conn)
 	}
 	if c.conn != nil && !c.conn.IsClosed() {
-		if now, err = open(); !errors.Is(err, errUnreachable) {
+		now, err = open()
+		if !errors.Is(err, errUnreachable) {
 			return now, err
 		}
 	}
@@ -50,13 +51,15 @@ const databaseTime = `(EXTRACT(EPOCH FROM clock_timestamp()) * 1000)::BIGINT`
 
 func (c *postgresConnection) beginReading() (now clocks, err error) {
 	c.queued = append(c.queued, statement{text: `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY`})
-	err = c.query(statement{text: `SELECT wall, GREATEST(wall, seen) + COALESCE(ahead, 0) FROM (SELECT ` + databaseTime + ` AS wall) now LEFT JOIN lease_clock ON TRUE`},
+	err = c.query(statement{text: `SELECT wall, GREATEST(wall, seen) + COALESCE(ahead, 0)
+		FROM (SELECT ` + databaseTime + ` AS wall) now LEFT JOIN lease_clock ON TRUE`},
 		[]any{&now.wall, &now.lease}, func() bool { return true })
 	return now, err
 }
 
 func (c *postgresConnection) queue(s statement) error {
-	if c.queued = append(c.queued, s); len(c.queued) < maxQueued {
+	c.queued = append(c.queued, s)
+	if len(c.queued) < maxQueued {
 		return nil
 	}
 	return c.flush()
@@ -141,7 +144,8 @@ func (c *postgresConnection) commit(notices []notice) error {
 
 // rollBack fails only with the connection, and that ends the transaction too.
 func (c *postgresConnection) rollBack() {
-	if c.queued = nil; c.conn != nil {
+	c.queued = nil
+	if c.conn != nil {
 		_, _ = c.change(statement{text: `ROLLBACK`})
 	}
 }

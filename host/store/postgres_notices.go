@@ -23,7 +23,9 @@ func broadcast(host string, notices []notice) statement {
 		payload, _ := json.Marshal([3]string{host, n.topic, n.subject}) // Plain data always encodes.
 		payloads[i] = string(payload)
 	}
-	return statement{`SELECT pg_notify('` + noticeChannel + `', payload) FROM unnest($1::TEXT[]) payload`, []any{payloads}}
+	return statement{
+		`SELECT pg_notify('` + noticeChannel + `', payload) FROM unnest($1::TEXT[]) payload`, []any{payloads},
+	}
 }
 
 // relay passes other hosts' notices to this one's listeners, until ctx ends.

@@ -34,9 +34,12 @@ func (c *postgresConnection) beginWriting() (now clocks, err error) {
 		c.queued = append(c.queued,
 			statement{text: `BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE`},
 			statement{text: `SELECT set_config('lock_timeout', '1s', TRUE), pg_advisory_xact_lock(` + writeLock + `), set_config('lock_timeout', '0', TRUE)`})
-		err = c.query(statement{text: advanceClocks}, []any{&now.wall, &now.lease, &schema}, func() bool { return true })
+		err = c.query(statement{text: advanceClocks}, []any{&now.wall, &now.lease, &schema}, func() bool {
+			return true
+		})
 		if err == nil && schema > latestSchema() {
-			err = problem.Unavailable("host_outdated", "a newer release has upgraded the database; this host must be upgraded before it can write")
+			err = problem.Unavailable("host_outdated",
+				"a newer release has upgraded the database; this host must be upgraded before it can write")
 		}
 		if !hasState(err, lockNotAvailable) {
 			return now, err

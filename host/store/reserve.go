@@ -9,7 +9,8 @@ import (
 	"sync/atomic"
 )
 
-// Reading takes small writes: a sign-in, an admission, a line in the journal. So does making room, and so does starting.
+// Reading takes small writes: a sign-in, an admission, a line in the journal.
+// So does making room, and so does starting.
 // A file beside a SQLite database holds room for them, and no content is taken unless that file is whole.
 
 const (
@@ -81,7 +82,8 @@ func (s *Store) WithReserve(work func() error) error {
 
 // AddsContent declares work that a full disk refuses, so that the reserve is left for the rest.
 func (tx *Tx) AddsContent() {
-	if tx.addsContent = true; tx.err == nil {
+	tx.addsContent = true
+	if tx.err == nil {
 		tx.err = tx.store.reserve.fill()
 	}
 }

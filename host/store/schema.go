@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -44,7 +43,10 @@ func tablesAt(schema int64) (tables []Table, err error) {
 		return nil, err
 	}
 	err = transact(db, `BEGIN`, clock.System{}, func(tx *Tx) error {
-		for _, name := range slices.DeleteFunc(tableNames(tx, false), func(name string) bool { return name == goose.DefaultTablename }) {
+		for _, name := range tableNames(tx, false) {
+			if name == goose.DefaultTablename {
+				continue
+			}
 			tables = append(tables, Table{
 				Name:    name,
 				Columns: Column[string](tx.Query(`SELECT name FROM pragma_table_info($1) ORDER BY cid`, name)),
@@ -68,7 +70,8 @@ func newProvider(dialect goose.Dialect, db *sql.DB) (*goose.Provider, error) {
 func requireKnown(what string, schema int64) error {
 	switch {
 	case schema > latestSchema():
-		return fmt.Errorf("%s has schema %d, from a newer release; this one knows up to %d", what, schema, latestSchema())
+		return fmt.Errorf("%s has schema %d, from a newer release; this one knows up to %d", what, schema,
+			latestSchema())
 	case schema != 0 && schema < FirstSchema:
 		return fmt.Errorf("%s has schema %d, from a build before the first release; "+
 			"let the first release bring it to schema %d first", what, schema, FirstSchema)
@@ -79,9 +82,11 @@ func requireKnown(what string, schema int64) error {
 // tableNames lists the tables that a database really has.
 func tableNames(tx *Tx, postgres bool) []string {
 	if postgres {
-		return Column[string](tx.Query(`SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename`))
+		return Column[string](tx.Query(`SELECT tablename FROM pg_tables WHERE schemaname = current_schema()
+			ORDER BY tablename`))
 	}
-	return Column[string](tx.Query(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY name`))
+	return Column[string](tx.Query(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'
+		ORDER BY name`))
 }
 
 func schemaOf(tx *Tx) (schema int64) {

@@ -19,7 +19,8 @@ func connectSQLite(db *sql.DB, writes bool) (connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, setUp := &sqlConnection{conn: conn, opening: `BEGIN`, statements: map[string]*sql.Stmt{}}, `PRAGMA query_only = ON`
+	c := &sqlConnection{conn: conn, opening: `BEGIN`, statements: map[string]*sql.Stmt{}}
+	setUp := `PRAGMA query_only = ON`
 	if writes {
 		c.opening, setUp = `BEGIN IMMEDIATE`, `PRAGMA cache_size = -16384`
 	}

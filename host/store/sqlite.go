@@ -15,7 +15,8 @@ import (
 
 // Settings is the query string that configures every SQLite connection.
 const Settings = "_busy_timeout=10000&_foreign_keys=1&_journal_mode=WAL&_synchronous=FULL" +
-	"&_pragma=fullfsync(1)&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(4000)"
+	"&_pragma=fullfsync(1)&_pragma=secure_delete(FAST)&_pragma=temp_store(MEMORY)" +
+	"&_pragma=journal_size_limit(67108864)&_pragma=wal_autocheckpoint(4000)"
 
 // Where fdatasync is missing, commits use fsync, which is as safe.
 func init() { _, _ = sqlite.Fdatasync(true) }
@@ -25,7 +26,8 @@ func openSQLite(path string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	// SQLite gives its other files the permissions of this one. Opening one that exists could drop this process's locks on it.
+	// SQLite gives its other files the permissions of this one.
+	// Opening one that exists could drop this process's locks on it.
 	if created, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
 		_ = created.Close() // Nothing was written.
 	}

@@ -37,7 +37,8 @@ type Store struct {
 	pool *sql.DB
 }
 
-// Open opens and migrates a database. Its location is a postgres:// URL, or the path of a SQLite file, which Open creates.
+// Open opens and migrates a database.
+// Its location is a postgres:// URL, or the path of a SQLite file, which Open creates.
 // PostgreSQL's clock stands in for the system's, so that all hosts agree.
 func Open(location string, now clock.Clock) (*Store, error) {
 	s := &Store{clock: now, idleReaders: make(chan connection, readers), writes: make(chan *write)}
@@ -173,7 +174,9 @@ func Writing[T any](ctx context.Context, s *Store, work func(*Tx) (T, error)) (T
 	return withResult(ctx, s.Write, work)
 }
 
-func withResult[T any](ctx context.Context, run func(context.Context, func(*Tx) error) error, work func(*Tx) (T, error)) (T, error) {
+func withResult[T any](
+	ctx context.Context, run func(context.Context, func(*Tx) error) error, work func(*Tx) (T, error),
+) (T, error) {
 	var result, none T
 	err := run(ctx, func(tx *Tx) (err error) {
 		result, err = work(tx)

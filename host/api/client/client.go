@@ -62,7 +62,8 @@ func (c *Client) Send(ctx context.Context, spec *route.Spec, in any) (*http.Resp
 	}
 	response, err := transport.Do(request)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return nil, fmt.Errorf("no server answers at %s; check the address, and that it is running: %w", c.Server, failure.Err)
+		return nil, fmt.Errorf("no server answers at %s; check the address, and that it is running: %w", c.Server,
+			failure.Err)
 	}
 	if err != nil {
 		return nil, err
@@ -108,7 +109,8 @@ func (c *Client) request(ctx context.Context, spec *route.Spec, in any) (*http.R
 		}
 		body = &encoded
 	}
-	request, err := http.NewRequestWithContext(ctx, spec.Method, strings.TrimSuffix(c.Server, "/")+route.Prefix+path, body)
+	address := strings.TrimSuffix(c.Server, "/") + route.Prefix + path
+	request, err := http.NewRequestWithContext(ctx, spec.Method, address, body)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +134,8 @@ func (c *Client) refusal(response *http.Response) error {
 	refusal := &problem.Problem{Status: response.StatusCode}
 	_ = json.NewDecoder(response.Body).Decode(&refusal.Details) // Anything else is reported below.
 	refusal.Code, _ = refusal.Details["code"].(string)
-	if refusal.Message, _ = refusal.Details["message"].(string); refusal.Code == "" {
+	refusal.Message, _ = refusal.Details["message"].(string)
+	if refusal.Code == "" {
 		return fmt.Errorf("%s answered %s, and not as a Crafthost server does", c.Server, response.Status)
 	}
 	return refusal

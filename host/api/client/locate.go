@@ -29,7 +29,8 @@ type Location struct {
 func (l Location) Find(ctx context.Context) (*Client, error) {
 	data := cmp.Or(l.Data, datadir.Default)
 	if l.Server != "" && l.Data == "" {
-		if address, err := url.Parse(l.Server); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		address, err := url.Parse(l.Server)
+		if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 			return nil, errors.New("the server's address must start with http:// or https://")
 		}
 		if own, _ := data.Read(datadir.ServerURL); l.Token == "" && isLocal(l.Server, own) && data.IsServed() {
@@ -44,7 +45,8 @@ func (l Location) Find(ctx context.Context) (*Client, error) {
 	// Nor does a token that was meant for another server go to this one.
 	if l.Token == "" || l.Server != "" && !isLocal(l.Server, server) {
 		if l.Token, err = data.Read(datadir.AdminToken); err != nil {
-			return nil, fmt.Errorf("set CRAFTHOST_TOKEN and CRAFTHOST_SERVER=%s, or make a new admin-token with `crafthost users recover`: %w", server, err)
+			return nil, fmt.Errorf("set CRAFTHOST_TOKEN and CRAFTHOST_SERVER=%s, "+
+				"or make a new admin-token with `crafthost users recover`: %w", server, err)
 		}
 	}
 	return &Client{Server: server, Token: l.Token}, nil
@@ -66,5 +68,6 @@ func AwaitServer(ctx context.Context, data datadir.Dir) (string, error) {
 			break
 		}
 	}
-	return "", fmt.Errorf("no server is ready on the data folder %s; start one with `crafthost serve --data %s`, or set CRAFTHOST_SERVER and CRAFTHOST_TOKEN", data, data)
+	return "", fmt.Errorf("no server is ready on the data folder %s; start one with `crafthost serve --data %s`, "+
+		"or set CRAFTHOST_SERVER and CRAFTHOST_TOKEN", data, data)
 }

@@ -12,7 +12,9 @@ import (
 )
 
 // Login signs in through a public route just long enough to issue an API token.
-func Login[In any](ctx context.Context, server string, door route.Route[In, api.Self], proof In, request access.TokenRequest) (access.TokenInfo, error) {
+func Login[In any](
+	ctx context.Context, server string, door route.Route[In, api.Self], proof In, request access.TokenRequest,
+) (access.TokenInfo, error) {
 	jar, err := cookiejar.New(nil)
 	if err != nil {
 		return access.TokenInfo{}, err
@@ -22,7 +24,8 @@ func Login[In any](ctx context.Context, server string, door route.Route[In, api.
 	if err != nil {
 		return access.TokenInfo{}, err
 	}
-	if browser.CSRFToken = self.CSRFToken; len(request.Scopes) == 0 {
+	browser.CSRFToken = self.CSRFToken
+	if len(request.Scopes) == 0 {
 		request.Scopes = self.Scopes
 	}
 	token, err := Call(ctx, browser, api.CreateToken, request)

@@ -66,7 +66,9 @@ func (c *Certificate) Config() *tls.Config {
 
 // URL returns the origin of the certificate's first name on a port.
 func (c *Certificate) URL(port string) (string, error) {
-	names := slices.DeleteFunc(slices.Clone(c.Leaf().DNSNames), func(name string) bool { return strings.HasPrefix(name, "*") })
+	names := slices.DeleteFunc(slices.Clone(c.Leaf().DNSNames), func(name string) bool {
+		return strings.HasPrefix(name, "*")
+	})
 	for _, address := range c.Leaf().IPAddresses {
 		names = append(names, address.String())
 	}

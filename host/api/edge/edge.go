@@ -55,7 +55,8 @@ func (s Sender) Key() string {
 	return s.address.String()
 }
 
-// SenderOf follows X-Forwarded-For from its end for as long as a trusted proxy speaks, so what a client wrote there never counts.
+// SenderOf follows X-Forwarded-For from its end for as long as a trusted proxy speaks,
+// so what a client wrote there never counts.
 func (f Front) SenderOf(r *http.Request) Sender {
 	isSecure := r.TLS != nil || strings.HasPrefix(f.PublicURL, "https://") && MayBeFor(r, f.PublicURL)
 	sender := Sender{address: parseHop(r.RemoteAddr), Secure: isSecure}
@@ -73,7 +74,8 @@ func (f Front) SenderOf(r *http.Request) Sender {
 		if !address.IsValid() {
 			break
 		}
-		if sender.address = address; !f.trusts(address) {
+		sender.address = address
+		if !f.trusts(address) {
 			break
 		}
 	}

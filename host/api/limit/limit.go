@@ -21,7 +21,10 @@ type Config struct {
 }
 
 // Defaults are the limits where an admin sets none.
-var Defaults = Config{Connections: 8192, Requests: 1024, Streams: 4096, StreamsPerPerson: 2048, BodyMemory: 512 << 20, Stall: 30 * time.Second}
+var Defaults = Config{
+	Connections: 8192, Requests: 1024, Streams: 4096, StreamsPerPerson: 2048, BodyMemory: 512 << 20,
+	Stall: 30 * time.Second,
+}
 
 // Step is the size past which a body is large, and the part of it that must move within each Stall.
 const Step = 64 << 10
@@ -42,10 +45,11 @@ func New(config Config) *Limits {
 	return &Limits{
 		Connections: newPool("connections", connections, connections),
 		Requests:    newPool("requests in hand", requests, (requests+1)/2),
-		Streams:     newPool("event streams", cmp.Or(config.Streams, Defaults.Streams), cmp.Or(config.StreamsPerPerson, Defaults.StreamsPerPerson)),
-		Bodies:      newPool("large transfers", bodies, (bodies+1)/2),
-		Answers:     newPool("large answers", bodies, (bodies+1)/2),
-		Stall:       cmp.Or(config.Stall, Defaults.Stall),
+		Streams: newPool("event streams", cmp.Or(config.Streams, Defaults.Streams),
+			cmp.Or(config.StreamsPerPerson, Defaults.StreamsPerPerson)),
+		Bodies:  newPool("large transfers", bodies, (bodies+1)/2),
+		Answers: newPool("large answers", bodies, (bodies+1)/2),
+		Stall:   cmp.Or(config.Stall, Defaults.Stall),
 	}
 }
 
@@ -88,7 +92,8 @@ type Claim struct {
 // For returns an empty claim of a holder.
 func (p *Pool) For(holder string) Claim { return Claim{pool: p, holder: holder} }
 
-// Grow raises the claim to an amount. More than a whole share counts as one, so that whatever a route allows can pass alone.
+// Grow raises the claim to an amount.
+// More than a whole share counts as one, so that whatever a route allows can pass alone.
 func (c *Claim) Grow(amount int64) error {
 	p := c.pool
 	more := min(amount, p.share) - c.amount
@@ -100,10 +105,12 @@ func (c *Claim) Grow(amount int64) error {
 	switch {
 	case p.used+more > p.Total:
 		p.refused++
-		return problem.Unavailable("overloaded", "the server has as many %s as it allows; try again shortly", p.what).With(problem.RetryAfter, 1)
+		return problem.Unavailable("overloaded", "the server has as many %s as it allows; try again shortly", p.what).
+			With(problem.RetryAfter, 1)
 	case p.held[c.holder]+more > p.share:
 		p.refused++
-		return problem.New(http.StatusTooManyRequests, "too_many_at_once", "you have as many %s as the server allows; try again when one has ended", p.what).
+		return problem.New(http.StatusTooManyRequests, "too_many_at_once",
+			"you have as many %s as the server allows; try again when one has ended", p.what).
 			With(problem.RetryAfter, 1)
 	}
 	p.set(c, c.amount+more)

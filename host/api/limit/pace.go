@@ -35,7 +35,8 @@ func (w *Writer) Write(content []byte) (written int, err error) {
 	for part := range slices.Chunk(content, Step) {
 		w.setDeadline(time.Now().Add(w.Stall))
 		count, err := w.ResponseWriter.Write(part)
-		if written += count; err != nil {
+		written += count
+		if err != nil {
 			return written, err
 		}
 	}
@@ -58,7 +59,8 @@ func (w *Writer) setDeadline(deadline time.Time) {
 // Unwrap is called by http.ResponseController.
 func (w *Writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-// Body is a large request's body. It charges what arrives to a claim, and gives the sender a limited time for each Step.
+// Body is a large request's body.
+// It charges what arrives to a claim, and gives the sender a limited time for each Step.
 type Body struct {
 	io.ReadCloser
 	Writer *Writer

@@ -117,14 +117,16 @@ func (s *Spec) DecodeJSON(in any, content []byte) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return problem.BadRequest("%s must be %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], Describe(wrong.Type))
+		name := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+		return problem.BadRequest("%s must be %s", name, Describe(wrong.Type))
 	} else if ok {
 		return problem.BadRequest("the body must be a JSON object")
 	}
 	if _, ok := errors.AsType[base64.CorruptInputError](err); ok {
 		return problem.BadRequest("%s must be a string in base64", s.binaryField())
 	}
-	return problem.BadRequest("the body is not what this route takes: %.200s", strings.TrimPrefix(err.Error(), "json: "))
+	return problem.BadRequest("the body is not what this route takes: %.200s",
+		strings.TrimPrefix(err.Error(), "json: "))
 }
 
 func (s *Spec) binaryField() (name string) {

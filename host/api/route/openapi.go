@@ -48,14 +48,19 @@ var components = object{
 		},
 	},
 	"parameters": object{
-		"workspace": parameter(WorkspaceParameter, InQuery, false, "The workspace's id or slug. Someone with one workspace may leave it out.", object{"type": "string"}),
-		"admission": parameter(AdmissionHeader, InHeader, true, "An admission's session_token.", object{"type": "string"}),
+		"workspace": parameter(WorkspaceParameter, InQuery, false,
+			"The workspace's id or slug. Someone with one workspace may leave it out.", object{"type": "string"}),
+		"admission": parameter(AdmissionHeader, InHeader, true, "An admission's session_token.",
+			object{"type": "string"}),
 	},
 	"responses": object{"refusal": object{
 		"description": "A refusal. On a dialect's routes, error may repeat the code. Some codes bring further members.",
 		"content": jsonContent(object{
 			"type": "object", "required": []string{"error", "code", "message"},
-			"properties": object{"error": object{"type": "string"}, "code": object{"type": "string"}, "message": object{"type": "string"}},
+			"properties": object{
+				"error": object{"type": "string"}, "code": object{"type": "string"},
+				"message": object{"type": "string"},
+			},
 		}),
 	}},
 }
@@ -116,7 +121,9 @@ func (s *Spec) responses() (object, error) {
 		}
 		success["content"] = jsonContent(out)
 	}
-	responses := object{strconv.Itoa(s.Status): success, "4XX": reference("responses/refusal"), "5XX": reference("responses/refusal")}
+	responses := object{
+		strconv.Itoa(s.Status): success, "4XX": reference("responses/refusal"), "5XX": reference("responses/refusal"),
+	}
 	if s.OtherStatus != 0 {
 		responses[strconv.Itoa(s.OtherStatus)] = success
 	}

@@ -104,7 +104,10 @@ func fieldsOf(in reflect.Type, method string) (fields []Field) {
 	}
 	for _, f := range reflect.VisibleFields(in) {
 		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
-		field := Field{Name: name, Place: rest, Required: options == "", Description: f.Tag.Get("jsonschema"), Type: f.Type, index: f.Index}
+		field := Field{
+			Name: name, Place: rest, Required: options == "", Description: f.Tag.Get("jsonschema"), Type: f.Type,
+			index: f.Index,
+		}
 		switch {
 		case f.Tag.Get("path") != "":
 			field.Name, field.Place = f.Tag.Get("path"), InPath

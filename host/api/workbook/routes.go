@@ -69,7 +69,9 @@ func read(c api.Call, in api.OnPage) (Head, error) {
 
 // request turns a 0, which would mean "any" to the write path, into a number that no document has.
 func (m Mutation) request(ref lease.Ref) document.Request {
-	return document.Request{Ref: ref, Attempt: m.MutationID, Base: cmp.Or(*m.BaseRev, -1), Epoch: cmp.Or(*m.Generation, -1)}
+	return document.Request{
+		Ref: ref, Attempt: m.MutationID, Base: cmp.Or(*m.BaseRev, -1), Epoch: cmp.Or(*m.Generation, -1),
+	}
 }
 
 func importSnapshot(c api.Call, in ImportRequest) (Receipt, error) {
@@ -129,7 +131,9 @@ func share(c api.Call, in NewEditor) (Shared, error) {
 		if err != nil {
 			return Shared{}, err
 		}
-		shared := Shared{Page: owner.Slug, Editor: editor.Email, EditorUserID: editor.ID, Published: !owner.HasEditors(tx)}
+		shared := Shared{
+			Page: owner.Slug, Editor: editor.Email, EditorUserID: editor.ID, Published: !owner.HasEditors(tx),
+		}
 		grant := access.GrantRequest{SubjectType: access.SubjectUser, Subject: editor.ID, Level: access.LevelWrite}
 		if _, err := access.IssueGrant(tx, c.Caller(), in.Page, grant); err != nil {
 			return Shared{}, err
@@ -144,7 +148,9 @@ func share(c api.Call, in NewEditor) (Shared, error) {
 // listCommits reports a revision as cells only when all that it did was set cells.
 func listCommits(c api.Call, in api.Feed) (Feed, error) {
 	general, err := c.Commits(in)
-	feed := Feed{HeadRev: int64(general.Head), Generation: general.Epoch, MinSince: general.MinSince, Commits: []Commit{}}
+	feed := Feed{
+		HeadRev: int64(general.Head), Generation: general.Epoch, MinSince: general.MinSince, Commits: []Commit{},
+	}
 	for _, commit := range general.Commits {
 		entry := Commit{
 			Rev: int64(commit.Version), Kind: kindSnapshot, ActorLabel: commit.ActorLabel,

@@ -23,7 +23,8 @@ type object = map[string]any
 func tools() []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool("workbook_read",
-			"Read the workbook's revision and its native form. craft_read can ask for a range instead, which is shorter.",
+			"Read the workbook's revision and its native form. craft_read can ask for a range instead, "+
+				"which is shorter.",
 			agent.Object(agent.Schema{
 				"rev?":    agent.Integer("The latest when left out."),
 				"offset?": agent.Integer("Where the next part starts."),
@@ -36,8 +37,9 @@ func tools() []agent.Tool {
 			agent.Object(agent.Schema{"mutation_id": agent.Text("The change's id.")}), true, statusTool),
 		agent.NewTool("workbook_commits", "List the revisions after one, from this task's start on.",
 			agent.Object(agent.Schema{
-				"since":  agent.Integer("The last revision that you know."),
-				"limit?": agent.Integer(fmt.Sprintf("At most %d; %d when left out.", document.MaxCommits, document.UsualCommits)),
+				"since": agent.Integer("The last revision that you know."),
+				"limit?": agent.Integer(fmt.Sprintf("At most %d; %d when left out.", document.MaxCommits,
+					document.UsualCommits)),
 			}), true, commitsTool),
 	}
 }
@@ -49,12 +51,13 @@ func changeSchema() agent.Schema {
 		"sheet": sheet, "start": agent.Text("Such as C1."), "end": agent.Text("Such as C8."), "rev": rev,
 		"structure_rev?": agent.Integer("From workbook_read."),
 	})
-	const example = `{"kind":"cell.set","sheet":"Sheet1","cell":"B2","input":"42"}`
+	const command = `One of craft_apply's commands, such as ` +
+		`{"kind":"cell.set","sheet":"Sheet1","cell":"B2","input":"42"}.`
 	return agent.Object(agent.Schema{
 		"mutation_id": agent.Text("A new id for each change. Sending the same request again returns its first result."),
 		"base_rev":    agent.Integer("The revision that you read."),
 		"generation?": agent.Integer("The generation that workbook_read returned."),
-		"command":     agent.Schema{"type": "object", "description": "One of craft_apply's commands, such as " + example + "."},
+		"command":     agent.Schema{"type": "object", "description": command},
 		"read_set?": agent.Object(agent.Schema{
 			"cells?":  agent.ListOf(cell, maxReadCells, "Cells that you used."),
 			"ranges?": agent.ListOf(area, maxReadRanges, "Ranges that you used."),
@@ -154,7 +157,8 @@ func applyTool(r *agent.Run, arguments applyArguments) (any, error) {
 
 func statusTool(r *agent.Run, in statusArguments) (any, error) {
 	outcome, err := r.Documents.Outcome(r, r.Ref, in.MutationID)
-	return object{"receipt": toolReceipt(outcome.Receipt), "head_rev": int64(outcome.Head), "generation": outcome.Epoch}, err
+	receipt := toolReceipt(outcome.Receipt)
+	return object{"receipt": receipt, "head_rev": int64(outcome.Head), "generation": outcome.Epoch}, err
 }
 
 func toolReceipt(r document.Receipt) object {
@@ -174,7 +178,9 @@ func commitsTool(r *agent.Run, in commitsArguments) (any, error) {
 	feed, err := r.Documents.Commits(r, r.Ref, in.Since, limit)
 	commits, room := []object{}, agent.PageBytes
 	for _, commit := range feed.Commits {
-		entry := object{"rev": int64(commit.Version), "kind": kindSnapshot, "actor_label": commit.ActorLabel, "own": commit.Own}
+		entry := object{
+			"rev": int64(commit.Version), "kind": kindSnapshot, "actor_label": commit.ActorLabel, "own": commit.Own,
+		}
 		if commit.Commands != nil && len(commit.Commands) <= agent.PageBytes {
 			room -= len(commit.Commands)
 			if room < 0 {
@@ -184,5 +190,7 @@ func commitsTool(r *agent.Run, in commitsArguments) (any, error) {
 		}
 		commits = append(commits, entry)
 	}
-	return object{"head_rev": int64(feed.Head), "generation": feed.Epoch, "min_since": feed.MinSince, "commits": commits}, err
+	return object{
+		"head_rev": int64(feed.Head), "generation": feed.Epoch, "min_since": feed.MinSince, "commits": commits,
+	}, err
 }

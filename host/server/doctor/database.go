@@ -49,13 +49,16 @@ func (e *examination) checkDatabase() {
 func checkSchema(c check, look store.Inspection) (current bool) {
 	switch {
 	case look.Schema > look.Known:
-		c.add(Fault, "run the release that wrote it, or a later one", "it has schema %d, and this release knows up to %d", look.Schema, look.Known)
+		c.add(Fault, "run the release that wrote it, or a later one",
+			"it has schema %d, and this release knows up to %d", look.Schema, look.Known)
 	case look.Schema == 0:
 		c.add(Warning, "check that it is the right one; `crafthost serve` sets it up", "it is empty")
 	case look.Schema < store.FirstSchema:
-		c.add(Fault, "start the first release on it once", "it has schema %d, from a build before the first release", look.Schema)
+		c.add(Fault, "start the first release on it once", "it has schema %d, from a build before the first release",
+			look.Schema)
 	case look.Schema < look.Known:
-		c.add(Warning, "take a backup; `crafthost serve` then brings it up to date", "it has schema %d of %d, so its contents were not examined", look.Schema, look.Known)
+		c.add(Warning, "take a backup; `crafthost serve` then brings it up to date",
+			"it has schema %d of %d, so its contents were not examined", look.Schema, look.Known)
 	}
 	return look.Schema == look.Known
 }
@@ -66,7 +69,8 @@ func checkSoundness(c check, look store.Inspection) (sound bool) {
 		c.add(Fault, fixByRestore, "it is damaged: %s", strings.Join(damage, "; "))
 	}
 	for _, setting := range look.UnsafeSettings() {
-		c.add(Warning, "set "+setting+" = on in postgresql.conf", "PostgreSQL's %s is off, so a loss of power can destroy what was acknowledged", setting)
+		c.add(Warning, "set "+setting+" = on in postgresql.conf",
+			"PostgreSQL's %s is off, so a loss of power can destroy what was acknowledged", setting)
 	}
 	c.otherwise("it answers, is sound, and has schema %d", look.Schema)
 	return len(damage) == 0
@@ -85,16 +89,19 @@ func (e *examination) checkPackages(tx *store.Tx) {
 		archived, revoked bool
 	}
 	c, components := e.begin("packages"), componentsdir.At(string(e.Data))
-	packages := store.All(tx.Query(`SELECT application_id, pin, pin IN (SELECT pin FROM package_archives), pin IN (SELECT pin FROM revocations) FROM packages ORDER BY 1, 2`),
+	packages := store.All(tx.Query(`SELECT application_id, pin, pin IN (SELECT pin FROM package_archives),
+		pin IN (SELECT pin FROM revocations) FROM packages ORDER BY 1, 2`),
 		func(p *recorded) []any { return []any{&p.application, &p.pin, &p.archived, &p.revoked} })
 	for _, p := range packages {
-		if _, err := components.Verify(p.application, p.pin); errors.Is(err, componentsdir.ErrNotInstalled) && p.archived {
+		_, err := components.Verify(p.application, p.pin)
+		if errors.Is(err, componentsdir.ErrNotInstalled) && p.archived {
 			c.add(Warning, "start the server, which unpacks it from the database", "%v in this folder", err)
 		} else if err != nil {
 			c.add(Fault, "install its file again with `crafthost applications install --file`", "%v", err)
 		}
 		if p.revoked {
-			c.add(Warning, "move its documents with `crafthost doc upgrade`", "%s %.12s is revoked, so its documents take no edits", p.application, p.pin)
+			c.add(Warning, "move its documents with `crafthost doc upgrade`",
+				"%s %.12s is revoked, so its documents take no edits", p.application, p.pin)
 		}
 	}
 	c.otherwise("%d installed, and each matches its pin", len(packages))
@@ -104,16 +111,21 @@ func (e *examination) checkClock(look store.Inspection) {
 	const fix = "turn on time synchronisation, as with `timedatectl set-ntp true`"
 	c := e.begin("clock")
 	if !clock.CountsSuspend {
-		c.add(Fault, "run the server on Linux or macOS", "this system has no clock that counts suspend, so documents cannot be changed")
+		c.add(Fault, "run the server on Linux or macOS",
+			"this system has no clock that counts suspend, so documents cannot be changed")
 	}
 	theirs := look.Clock()
 	if skew := theirs.Sub(clock.System{}.Wall()).Abs(); skew > maxSkew {
-		c.add(Warning, fix+", on both machines", "this machine's clock and the database's differ by %v", skew.Round(time.Second))
+		c.add(Warning, fix+", on both machines", "this machine's clock and the database's differ by %v",
+			skew.Round(time.Second))
 	}
 	var latest clock.Time
-	look.Query(`SELECT COALESCE(MAX((SELECT MAX(recorded_at) FROM audit_entries WHERE workspace_id = w.id)), 0) FROM workspaces w`).First(&latest)
+	look.Query(`SELECT COALESCE(MAX((SELECT MAX(recorded_at) FROM audit_entries WHERE workspace_id = w.id)), 0)
+		FROM workspaces w`).First(&latest)
 	if latest.Sub(theirs) > maxSkew {
-		c.add(Fault, fix, "it is %s, but the journal has an entry from %s; credentials and links expire at the wrong time", theirs, latest)
+		c.add(Fault, fix,
+			"it is %s, but the journal has an entry from %s; "+
+				"credentials and links expire at the wrong time", theirs, latest)
 	}
 	c.otherwise("it counts suspend, and is not behind the journal")
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/crafthost/crafthost/host/server"
 )
 
-// Patient is a host as its settings describe it.
-type Patient struct {
+// Setup is a host as its settings describe it.
+type Setup struct {
 	server.Config
 	// File is the configuration file, if there is one, and FileHasSecret says that it holds a password or secret.
 	File          string
@@ -51,13 +51,13 @@ type Report struct {
 }
 
 type examination struct {
-	Patient
+	Setup
 	Report
 }
 
 // Examine runs every check that applies.
-func Examine(ctx context.Context, patient Patient) Report {
-	e := &examination{Patient: patient, Report: Report{OK: true}}
+func Examine(ctx context.Context, setup Setup) Report {
+	e := &examination{Setup: setup, Report: Report{OK: true}}
 	e.checkSettings()
 	if e.checkFolder() {
 		e.checkSpace()
@@ -80,7 +80,8 @@ func (e *examination) begin(name string) check { return check{&e.Report, name, l
 
 func (c check) add(level Level, fix, format string, args ...any) {
 	c.OK = c.OK && level != Fault
-	c.Findings = append(c.Findings, Finding{c.name, level, strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " "), fix})
+	oneLine := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
+	c.Findings = append(c.Findings, Finding{c.name, level, oneLine, fix})
 }
 
 // otherwise records that all is well, if the check has found nothing.
@@ -101,7 +102,8 @@ func (e *examination) checkSettings() {
 		c.add(Fault, "chmod o-rwx "+e.File, "%s holds a secret, and every user of this machine can read it", e.File)
 	}
 	if e.Exposed {
-		c.add(Warning, "set tls-cert and tls-key, or name a TLS proxy in trusted-proxy", "passwords and documents cross the network unencrypted")
+		c.add(Warning, "set tls-cert and tls-key, or name a TLS proxy in trusted-proxy",
+			"passwords and documents cross the network unencrypted")
 	}
 	if e.Sandbox.LogOutput {
 		c.add(Warning, "turn log-engine-output off when the crash has been found", "the log can quote documents")

@@ -29,8 +29,8 @@ func TestMain(m *testing.M) { hosttest.Main(m) }
 // visit is a running host with Notes installed, and what the doctor is told about it.
 type visit struct {
 	*hosttest.Host
-	t       *testing.T
-	patient doctor.Patient
+	t     *testing.T
+	setup doctor.Setup
 }
 
 func start(t *testing.T, database func(testing.TB) string) *visit {
@@ -40,7 +40,7 @@ func start(t *testing.T, database func(testing.TB) string) *visit {
 	v.Config.Clock, v.Config.Database = clock.System{}, location
 	v.Run()
 	v.Install(hosttest.Notes(t))
-	v.patient = doctor.Patient{Config: v.Config, LoadCertificate: func() (*edge.Certificate, error) { return nil, nil }}
+	v.setup = doctor.Setup{Config: v.Config, LoadCertificate: func() (*edge.Certificate, error) { return nil, nil }}
 	return v
 }
 
@@ -49,7 +49,7 @@ func onSQLite(testing.TB) string { return "" }
 // want checks that one finding starts with a check and a level and has a text, and that any fault fails the report.
 func (v *visit) want(checkAndLevel, text string) {
 	v.t.Helper()
-	report := doctor.Examine(v.t.Context(), v.patient)
+	report := doctor.Examine(v.t.Context(), v.setup)
 	found := slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool {
 		return fmt.Sprint(f.Check, " ", f.Level) == checkAndLevel && strings.Contains(f.Message+f.Fix, text) && (f.Fix == "") == (f.Level == doctor.Fine)
 	})
@@ -103,7 +103,7 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 	certified := func(days int) func(*visit) error {
 		return func(v *visit) error {
 			chain, key, _ := hosttest.WriteCertificate(v.t, v.t.TempDir(), time.Now().AddDate(0, 0, days))
-			v.patient.LoadCertificate = func() (*edge.Certificate, error) { return edge.LoadCertificate(chain, key) }
+			v.setup.LoadCertificate = func() (*edge.Certificate, error) { return edge.LoadCertificate(chain, key) }
 			return nil
 		}
 	}
@@ -123,7 +123,7 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 	}{
 		{"folder fault", "chmod 600", func(v *visit) error { return os.Chmod(v.Config.Data.Path(datadir.AdminToken), 0o644) }},
 		{"folder fault", "chmod go-w", func(v *visit) error { return os.Chmod(string(v.Config.Data), 0o777) }},
-		{"folder fault", "--data", func(v *visit) error { v.patient.Data += "/typo"; return nil }},
+		{"folder fault", "--data", func(v *visit) error { v.setup.Data += "/typo"; return nil }},
 		{"database fault", "crafthost restore", overwrite(0)},
 		{"database fault", "crafthost restore", overwrite(40 * 4096)},
 		{"database fault", "schema 9999", func(v *visit) error {
@@ -147,8 +147,8 @@ func TestEachFaultIsFoundWithItsFix(t *testing.T) {
 		{"tls warning", "renew", certified(5)},
 		{"tls fault", "expired", certified(-1)},
 		{"tls fault", "not valid before", certified(100)},
-		{"tls fault", "not for docs.example.com", func(v *visit) error { v.patient.Front.PublicURL = "https://docs.example.com"; return certified(60)(v) }},
-		{"oidc fault", "oidc-issuer", func(v *visit) error { v.patient.OIDC = oidc.Config{Issuer: v.URL, ClientID: "a"}; return nil }},
+		{"tls fault", "not for docs.example.com", func(v *visit) error { v.setup.Front.PublicURL = "https://docs.example.com"; return certified(60)(v) }},
+		{"oidc fault", "oidc-issuer", func(v *visit) error { v.setup.OIDC = oidc.Config{Issuer: v.URL, ClientID: "a"}; return nil }},
 		{"server fault", "stopping", func(v *visit) error { v.Leaving.Store(true); return nil }},
 	} {
 		t.Run(test.want, func(t *testing.T) {

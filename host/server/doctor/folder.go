@@ -31,11 +31,13 @@ func modeOf(path string) fs.FileMode {
 func (e *examination) checkFolder() (readable bool) {
 	c, folder := e.begin("folder"), string(e.Data)
 	if _, err := os.ReadDir(folder); err != nil {
-		c.add(Fault, "name the server's folder with --data, and run this as its user; `crafthost serve` creates a new one", "the data folder cannot be read: %v", err)
+		c.add(Fault, "name the server's folder with --data, and run this as its user; "+
+			"`crafthost serve` creates a new one", "the data folder cannot be read: %v", err)
 		return false
 	}
 	if err := checkWritable(folder); err != nil {
-		c.add(Fault, "run this as the server's user, or give that user the folder with chown", "%s cannot be written: %v", folder, err)
+		c.add(Fault, "run this as the server's user, or give that user the folder with chown",
+			"%s cannot be written: %v", folder, err)
 	}
 	for _, path := range []string{folder, e.Data.Path(datadir.CompiledCode), e.Data.Path(componentsdir.Name)} {
 		if modeOf(path)&0o022 != 0 {
@@ -48,7 +50,8 @@ func (e *examination) checkFolder() (readable bool) {
 			c.add(Fault, "chmod 600 "+path, "%s holds secrets, and is open to other users", path)
 		}
 		if ownersDiffer(folder, path) {
-			c.add(Fault, "give it to the folder's owner with chown", "%s belongs to another user than its folder, as after a command was run as root", path)
+			c.add(Fault, "give it to the folder's owner with chown",
+				"%s belongs to another user than its folder, as after a command was run as root", path)
 		}
 	}
 	c.otherwise("%s is private and can be written", folder)

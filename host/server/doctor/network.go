@@ -25,7 +25,8 @@ func (e *examination) checkCertificate() {
 	c := e.begin("tls")
 	certificate, err := e.LoadCertificate()
 	if err != nil {
-		c.add(Fault, "point tls-cert at the certificate chain and tls-key at its key, both readable by the server's user", "%v", err)
+		c.add(Fault, "point tls-cert at the certificate chain and tls-key at its key, "+
+			"both readable by the server's user", "%v", err)
 	}
 	if certificate == nil {
 		return
@@ -36,13 +37,16 @@ func (e *examination) checkCertificate() {
 	case left <= 0:
 		c.add(Fault, renew, "the certificate expired at %s", expiry)
 	case time.Now().Before(leaf.NotBefore):
-		c.add(Fault, "check this machine's clock", "the certificate is not valid before %s", leaf.NotBefore.UTC().Format(time.RFC3339))
+		c.add(Fault, "check this machine's clock", "the certificate is not valid before %s",
+			leaf.NotBefore.UTC().Format(time.RFC3339))
 	case left < min(renewalNotice, leaf.NotAfter.Sub(leaf.NotBefore)/4):
 		c.add(Warning, renew, "the certificate expires at %s", expiry)
 	}
 	// Behind a proxy, people see the proxy's certificate.
-	if public, _ := url.Parse(e.Front.PublicURL); public.Host != "" && len(e.Front.Proxies) == 0 && leaf.VerifyHostname(public.Hostname()) != nil {
-		c.add(Fault, "correct public-url, or get a certificate for that name", "the certificate is not for %s", public.Hostname())
+	public, _ := url.Parse(e.Front.PublicURL)
+	if public.Host != "" && len(e.Front.Proxies) == 0 && leaf.VerifyHostname(public.Hostname()) != nil {
+		c.add(Fault, "correct public-url, or get a certificate for that name", "the certificate is not for %s",
+			public.Hostname())
 	}
 	c.otherwise("the certificate is valid until %s", expiry)
 }
@@ -59,7 +63,8 @@ func (e *examination) checkProvider() {
 	if _, err := provider.Discover(); err != nil {
 		c.add(Fault, "set oidc-issuer to exactly the provider's issuer, and let this machine reach it", "%v", err)
 	}
-	c.otherwise("%s answers; it must know the redirect URI %s", provider.Issuer, cmp.Or(e.Front.PublicURL, "https://HOST")+api.OIDCCallbackPath)
+	c.otherwise("%s answers; it must know the redirect URI %s", provider.Issuer,
+		cmp.Or(e.Front.PublicURL, "https://HOST")+api.OIDCCallbackPath)
 }
 
 func (e *examination) checkServer(ctx context.Context) {
@@ -77,7 +82,9 @@ func (e *examination) checkServer(ctx context.Context) {
 		c.add(Fault, "read its log, and restart it if it stays so", "it is running, but is not ready: %v", err)
 	} else if public, _ := e.Data.Read(server.PublicURLFile); public != "" {
 		if err := askReadiness(ctx, public); err != nil {
-			c.add(Warning, "if people cannot reach it either, check public-url, the name's DNS record, the proxy and the certificate chain",
+			c.add(Warning,
+				"if people cannot reach it either, check public-url, the name's DNS record, "+
+					"the proxy and the certificate chain",
 				"it is ready, but this machine does not reach it at its public address: %v", err)
 		}
 	}

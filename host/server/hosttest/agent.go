@@ -35,7 +35,9 @@ func (a *Agent) Call(tool string, arguments JSON) *Reply {
 	if err != nil {
 		a.t.Fatalf("%s: %v", tool, err)
 	}
-	reply := &Reply{Status: http.StatusOK, Body: []byte(result.Content[0].(*mcp.TextContent).Text), t: a.t, request: tool}
+	reply := &Reply{
+		Status: http.StatusOK, Body: []byte(result.Content[0].(*mcp.TextContent).Text), t: a.t, request: tool,
+	}
 	if result.IsError {
 		reply.Status = int(reply.Get("status").(float64))
 	}

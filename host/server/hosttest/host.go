@@ -120,7 +120,7 @@ func (h *Host) Run() {
 		}
 	})
 	if h.Owner == nil {
-		h.Owner = h.WithToken(h.Founder.Token)
+		h.Owner = h.WithToken(h.FirstOwner.Token)
 	}
 }
 

@@ -24,7 +24,8 @@ func StartShared(t testing.TB, packages ...*craftpkg.Package) *Host {
 func (h *Host) Join() *Host {
 	h.t.Helper()
 	other := New(h.t)
-	other.Clock, other.Config.Clock, other.Config.Database, other.Config.Heartbeat = h.Clock, h.Clock, h.Config.Database, time.Hour
+	other.Clock, other.Config.Clock = h.Clock, h.Clock
+	other.Config.Database, other.Config.Heartbeat = h.Config.Database, time.Hour
 	other.Owner = h.Owner.On(other)
 	other.Run()
 	return other

@@ -37,7 +37,8 @@ func (p *Person) TryListen(path string) (*Stream, *Reply) {
 	if response.Header.Get("Content-Type") != "text/event-stream" {
 		return nil, p.read("GET "+path, response)
 	}
-	return &Stream{Close: hangUp, t: p.t, lines: bufio.NewScanner(response.Body)}, &Reply{Status: response.StatusCode, t: p.t, request: path}
+	stream := &Stream{Close: hangUp, t: p.t, lines: bufio.NewScanner(response.Body)}
+	return stream, &Reply{Status: response.StatusCode, t: p.t, request: path}
 }
 
 // Next returns the next event's name and data. The name is empty when the stream has ended.

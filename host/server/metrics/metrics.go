@@ -28,17 +28,20 @@ type Set struct {
 // New returns a Set that also reads the sandbox and the limits at each scrape.
 func New(box *sandbox.Sandbox, limits *limit.Limits) *Set {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), readings{box, limits})
+	registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), readings{box, limits})
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return promauto.With(registry).NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	s := &Set{
 		Handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: concurrentScrapes}),
 		requests: counter("crafthost_requests_total", "Requests that have been answered.", "route", "status"),
-		commits:  counter("crafthost_commits_total", "Versions of documents that this host has committed.", "application", "kind"),
+		commits: counter("crafthost_commits_total", "Versions of documents that this host has committed.",
+			"application", "kind"),
 		refusals: counter("crafthost_refusals_total", "Changes to documents that a fence refused.", "fence"),
 		durations: promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
-			Name: "crafthost_request_seconds", Help: "How long requests took, but for event streams.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
+			Name: "crafthost_request_seconds", Help: "How long requests took, but for event streams.",
+			Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
 		}, []string{"route"}),
 	}
 	for _, fence := range fences {

@@ -26,11 +26,13 @@ func (r readings) Collect(out chan<- prometheus.Metric) {
 	for id, activity := range r.box.Activities() {
 		application := prometheus.Labels{"application": id}
 		gauge("guest_memory_bytes", "Memory of an application's instances.", float64(activity.Memory), application)
-		gauge("guest_instances", "An application's instances, warm ones included.", float64(activity.Instances), application)
+		gauge("guest_instances", "An application's instances, warm ones included.", float64(activity.Instances),
+			application)
 		counter("guest_calls_total", "Calls into an application.", float64(activity.Calls), application)
 		counter("guest_seconds_total", "Time spent inside an application.", activity.Time.Seconds(), application)
 		for kind, count := range activity.Faults {
-			counter("guest_faults_total", "Calls that crashed or passed a limit.", float64(count), prometheus.Labels{"application": id, "kind": string(kind)})
+			counter("guest_faults_total", "Calls that crashed or passed a limit.", float64(count),
+				prometheus.Labels{"application": id, "kind": string(kind)})
 		}
 	}
 	usage := r.box.Usage()
@@ -39,7 +41,8 @@ func (r readings) Collect(out chan<- prometheus.Metric) {
 	for name, pool := range r.limits.Pools() {
 		used, refused := pool.Usage()
 		resource := prometheus.Labels{"resource": name}
-		gauge("in_use", "Open connections and streams, requests in hand, and bytes of large bodies in flight.", float64(used), resource)
+		gauge("in_use", "Open connections and streams, requests in hand, and bytes of large bodies in flight.",
+			float64(used), resource)
 		gauge("limit", "The limit on crafthost_in_use.", float64(pool.Total), resource)
 		counter("limit_refusals_total", "Requests that a limit turned away.", float64(refused), resource)
 	}

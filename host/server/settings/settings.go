@@ -101,7 +101,8 @@ func readMapping(path string) ([]*yaml.Node, error) {
 		}
 		root := document.Content[0]
 		if root.Kind != yaml.MappingNode && root.Tag != "!!null" {
-			return nil, fmt.Errorf("%s:%d: each setting must be a name, a colon, a space and a value, such as `listen: 127.0.0.1:8080`", path, root.Line)
+			return nil, fmt.Errorf("%s:%d: each setting must be a name, a colon, a space and a value, "+
+				"such as `listen: 127.0.0.1:8080`", path, root.Line)
 		}
 		pairs = append(pairs, root.Content...)
 	}
@@ -116,7 +117,8 @@ func describeSyntax(err error) string {
 }
 
 func (f Flags) unknown(key string) error {
-	if meant := strings.ToLower(strings.ReplaceAll(strings.TrimLeft(strings.TrimPrefix(key, "CRAFTHOST_"), "-"), "_", "-")); f[meant] != nil {
+	meant := strings.ToLower(strings.ReplaceAll(strings.TrimLeft(strings.TrimPrefix(key, "CRAFTHOST_"), "-"), "_", "-"))
+	if f[meant] != nil {
 		return fmt.Errorf("there is no setting %q; write %s", key, meant)
 	}
 	// A line such as secret=abc: def would otherwise be quoted.
@@ -148,7 +150,8 @@ func setFromNode(flag *pflag.Flag, value *yaml.Node, folder string) (line int, e
 }
 
 func resolve(flag *pflag.Flag, text, folder string) string {
-	if kind, _ := pflag.UnquoteUsage(flag); (kind == "file" || kind == "folder") && text != "" && !filepath.IsAbs(text) {
+	kind, _ := pflag.UnquoteUsage(flag)
+	if (kind == "file" || kind == "folder") && text != "" && !filepath.IsAbs(text) {
 		return filepath.Join(folder, text)
 	}
 	return text

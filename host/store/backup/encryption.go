@@ -27,7 +27,8 @@ func Encrypt(out io.Writer, recipients []age.Recipient, fill func(io.Writer) err
 	return encrypted.Close()
 }
 
-// Decrypt returns the backup in a file. One that is not encrypted is refused when keys are given, since anyone could have made it.
+// Decrypt returns the backup in a file.
+// One that is not encrypted is refused when keys are given, since anyone could have made it.
 func Decrypt(in io.Reader, identities []age.Identity) (io.Reader, error) {
 	file := bufio.NewReaderSize(in, bufferSize)
 	start, err := file.Peek(len(ageMagic))

@@ -65,7 +65,8 @@ func unseal(in io.Reader) (header Header, body *bufio.Reader, err error) {
 	start, _ := file.Peek(len(magic) + 10)
 	number, _, _ := strings.Cut(string(start[len(magic):]), "\n")
 	if found, _ := strconv.Atoi(number); found > format {
-		return header, nil, fmt.Errorf("the backup has format %d, from a newer release; this one knows up to %d", found, format)
+		return header, nil, fmt.Errorf("the backup has format %d, from a newer release; this one knows up to %d", found,
+			format)
 	}
 	body = bufio.NewReader(&checked{file: file, sum: sha256.New()})
 	first, _ := body.ReadSlice('\n')

@@ -14,7 +14,8 @@ import (
 // lockFile is what a claim leaves in a data folder.
 const lockFile = "server.lock"
 
-// fillFolder claims a new or empty data folder for load. After a failure it takes away all that was added, a new folder too.
+// fillFolder claims a new or empty data folder for load.
+// After a failure it takes away all that was added, a new folder too.
 func fillFolder(data datadir.Dir, named string, load func(location string) error) (err error) {
 	_, missing := os.Stat(string(data))
 	if _, err := vacant(data, named); err != nil {
@@ -65,11 +66,13 @@ func vacant(data datadir.Dir, named string) ([]string, error) {
 			left = named == "" || named == remembered
 		case name == datadir.AdminToken:
 			left = remembered != "" || slices.Contains(names, datadir.Database)
-		case slices.Contains([]string{datadir.Database, datadir.Database + "-journal", datadir.Database + "-wal", datadir.Database + "-shm"}, name):
+		case name == datadir.Database, name == datadir.Database+"-journal",
+			name == datadir.Database+"-wal", name == datadir.Database+"-shm":
 			left = named == ""
 		}
 		if !left {
-			return nil, fmt.Errorf("the data folder %s is not empty: it has %q; a restore fills only a new or empty one", data, name)
+			return nil, fmt.Errorf("the data folder %s is not empty: it has %q; "+
+				"a restore fills only a new or empty one", data, name)
 		}
 	}
 	return names, err

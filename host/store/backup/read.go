@@ -33,7 +33,8 @@ func read(ctx context.Context, in io.Reader, work func(*reader) error) (Header, 
 		return header, err
 	}
 	r := &reader{Header: header, ctx: ctx, body: body}
-	if r.decoder, err = zstd.NewReader(body, zstd.WithDecoderMaxWindow(window), zstd.WithDecoderConcurrency(1)); err != nil {
+	r.decoder, err = zstd.NewReader(body, zstd.WithDecoderMaxWindow(window), zstd.WithDecoderConcurrency(1))
+	if err != nil {
 		return header, err
 	}
 	defer r.decoder.Close()

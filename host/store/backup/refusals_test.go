@@ -228,7 +228,7 @@ func TestOnlyTheOwnersFullTokenTakesABackup(t *testing.T) {
 	token := func(scopes ...string) *Person {
 		return s.WithToken(s.Owner.Do("POST /tokens", J{"name": fmt.Sprint(scopes), "scopes": scopes}).Want(201).Text("token"))
 	}
-	signIn := s.Stranger().Do("POST /auth/redeem", J{"code": s.Founder.LinkCode, "password": "long enough"}).Want(200)
+	signIn := s.Stranger().Do("POST /auth/redeem", J{"code": s.FirstOwner.LinkCode, "password": "long enough"}).Want(200)
 	cookie, _, _ := bytes.Cut([]byte(signIn.Header.Get("Set-Cookie")), []byte(";"))
 	for _, refused := range []*Person{
 		token("admin"), token("pages:write", "account"), token("pages:read", "account", "admin"), s.Add("admin", "admin"),
@@ -248,7 +248,7 @@ func TestOneBackupIsSentAtATimeAndACutOneFails(t *testing.T) {
 	s := start(t, sqlite)
 	// More than the sockets between the two hold.
 	s.ada.Do("POST /pages/doc/craft/blobs", noise(24<<20)).Want(201)
-	owner := &client.Client{Server: s.URL, Token: s.Founder.Token}
+	owner := &client.Client{Server: s.URL, Token: s.FirstOwner.Token}
 	first, err := owner.Send(t.Context(), api.Backup.Spec, &route.None{})
 	pkgtest.Expect(t, err)
 	s.Owner.Do("POST /backup", nil).Want(429, "backup_running")

@@ -13,7 +13,8 @@ import (
 
 const window = 8 << 20
 
-// Write streams a backup. It refuses before it writes anything, and after a failure what it has written lacks its closing hash.
+// Write streams a backup.
+// It refuses before it writes anything, and after a failure what it has written lacks its closing hash.
 func Write(ctx context.Context, out io.Writer, dump store.Dump) (Header, error) {
 	header := Header{Schema: dump.Schema, CreatedAt: dump.Now()}
 	if err := requireWhole(dump); err != nil {
@@ -21,7 +22,8 @@ func Write(ctx context.Context, out io.Writer, dump store.Dump) (Header, error) 
 	}
 	return header, seal(out, header, func(body io.Writer) error {
 		// Most of a host's bytes are compressed already.
-		compressed, err := zstd.NewWriter(body, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window), zstd.WithEncoderCRC(false))
+		compressed, err := zstd.NewWriter(body, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window),
+			zstd.WithEncoderCRC(false))
 		if err != nil {
 			return err
 		}
@@ -46,9 +48,11 @@ func requireWhole(dump store.Dump) error {
 		return problem.Conflict("not_started", "no server has started on this database, so there is nothing to back up")
 	}
 	var id, pin string
-	if dump.Query(`SELECT application_id, pin FROM packages WHERE pin NOT IN (SELECT pin FROM package_archives)`).First(&id, &pin) {
-		return problem.Conflict("package_missing", "the database lacks the package %s with the pin %.12s, so a backup could not bring back its documents; "+
-			"install it again, or remove it", id, pin)
+	const unarchived = `SELECT application_id, pin FROM packages WHERE pin NOT IN (SELECT pin FROM package_archives)`
+	if dump.Query(unarchived).First(&id, &pin) {
+		return problem.Conflict("package_missing",
+			"the database lacks the package %s with the pin %.12s, so a backup could not bring back its documents; "+
+				"install it again, or remove it", id, pin)
 	}
 	return nil
 }

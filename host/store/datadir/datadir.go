@@ -77,10 +77,12 @@ func (d Dir) IsServed() bool {
 	return err == nil && !free
 }
 
-// Database returns where the folder's database is: at the URL that is named, at the one that it remembers, or in its own SQLite file.
+// Database returns where the folder's database is: at the URL that is named, at the one
+// that it remembers, or in its own SQLite file.
 func (d Dir) Database(named string) (location string, err error) {
 	if named == "" {
-		if location, err = d.Read(DatabaseURL); errors.Is(err, fs.ErrNotExist) {
+		location, err = d.Read(DatabaseURL)
+		if errors.Is(err, fs.ErrNotExist) {
 			return d.Path(Database), nil
 		}
 		return location, err
@@ -89,7 +91,8 @@ func (d Dir) Database(named string) (location string, err error) {
 		return "", errors.New("--database takes a postgres:// URL; without it, the data folder holds a SQLite database")
 	}
 	if _, err := os.Stat(d.Path(Database)); err == nil {
-		return "", fmt.Errorf("the data folder %s has a SQLite database; to move it to PostgreSQL, run `crafthost backup` and then `crafthost restore --database` with a new folder", d)
+		return "", fmt.Errorf("the data folder %s has a SQLite database; to move it to PostgreSQL, "+
+			"run `crafthost backup` and then `crafthost restore --database` with a new folder", d)
 	}
 	return named, nil
 }

@@ -67,7 +67,8 @@ func findPrograms() (string, error) {
 		found = append(found, onPath)
 	}
 	if len(found) == 0 {
-		return "", errors.New("these tests need PostgreSQL's server: install the package postgresql, or put its initdb on PATH")
+		return "", errors.New("these tests need PostgreSQL's server: install the package postgresql, " +
+			"or put its initdb on PATH")
 	}
 	initdb, err := filepath.EvalSymlinks(found[len(found)-1])
 	return filepath.Dir(initdb), err

@@ -34,8 +34,10 @@ func (e *emitter) addressAt(code []instruction) (a address, found bool) {
 	case widenedSP.starts(code):
 		return narrowedAt(code, e.frame(len(widenedSP)))
 	case slotValue.starts(code):
-		if a, found = narrowedAt(code, address{length: len(slotValue)}); found {
-			if a.source, found = e.slotSource(e.frame(1).offset + uint32(code[1].value)); found {
+		a, found = narrowedAt(code, address{length: len(slotValue)})
+		if found {
+			a.source, found = e.slotSource(e.frame(1).offset + uint32(code[1].value))
+			if found {
 				return a, true
 			}
 		}

@@ -109,7 +109,8 @@ func (e *emitter) touch(local, bytes uint32) {
 func (e *emitter) rewriteAccess(code []instruction) int {
 	if first := &code[0]; first.address.length != 0 {
 		first.address.offset += uint32(first.value)
-		if e.out = e.out.Op(first.op, 0, first.address.offset); first.stores() {
+		e.out = e.out.Op(first.op, 0, first.address.offset)
+		if first.stores() {
 			e.overwrite(first.address, wordBytes)
 		}
 		return 1

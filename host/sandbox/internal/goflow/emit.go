@@ -149,7 +149,8 @@ func (e *emitter) dispatch(entries []int, header int) {
 		if label(index) == label(entries[place+1]) {
 			continue
 		}
-		if compare(wasm.I32LeU, index); index == header {
+		compare(wasm.I32LeU, index)
+		if index == header {
 			e.out = e.out.Op(wasm.BrIf, label(index))
 		} else { // Inside an if, the branch is laid out here and not just before its target.
 			e.out = e.out.Op(wasm.If, wasm.EmptyBlock).Op(wasm.Br, label(index)+1)
@@ -171,14 +172,16 @@ func (e *emitter) branch(op wasm.Opcode, index int, nesting int32) {
 	if e.arrivals[index] == nil {
 		e.arrivals[index] = new(e.narrowed)
 	}
-	if e.arrivals[index].meet(&e.narrowed); route.dispatched {
+	e.arrivals[index].meet(&e.narrowed)
+	if route.dispatched {
 		*e.arrivals[index] = narrowings{}
 	}
 }
 
 func (e *emitter) segment(index int) {
 	s := &e.segments[index]
-	if e.narrowed, e.raised = (narrowings{}), 0; index == 0 {
+	e.narrowed, e.raised = (narrowings{}), 0
+	if index == 0 {
 		e.raised = e.frameBytes
 	}
 	if !s.resumable && e.arrivals[index] != nil {
@@ -229,7 +232,8 @@ func (e *emitter) instructions(code []instruction, nesting int32) (count int) {
 		e.out = e.out.Op(wasm.BrIf, uint32(e.depth+nesting-newUnwindDepth))
 		return 1
 	}
-	if count = e.rewriteAccess(code); count == 0 {
+	count = e.rewriteAccess(code)
+	if count == 0 {
 		count = e.rewriteStack(code)
 	}
 	if count == 0 {

@@ -59,7 +59,8 @@ func (e *emitter) enterFrame(resumes bool) {
 
 // stackPointer writes Go's stack pointer, plus offset.
 func (e *emitter) stackPointer(offset int32) {
-	if e.out = e.out.Op(wasm.LocalGet, localSP); e.raised+returnAddressBytes+offset != 0 {
+	e.out = e.out.Op(wasm.LocalGet, localSP)
+	if e.raised+returnAddressBytes+offset != 0 {
 		e.out = e.out.Const(e.raised + returnAddressBytes + offset).Op(wasm.I32Add)
 	}
 }
@@ -100,7 +101,8 @@ func (e *emitter) rewriteStack(code []instruction) int {
 		e.raised = 0
 		return len(lowerSP)
 	case raiseSP.starts(code):
-		if e.raised += int32(code[1].value); result.starts(code[len(raiseSP):]) {
+		e.raised += int32(code[1].value)
+		if result.starts(code[len(raiseSP):]) {
 			e.storeStackPointer(0)
 		}
 		return len(raiseSP)

@@ -54,7 +54,7 @@ func Apply(m *wasm.Module) (warning string) {
 	addMargin(m)
 	recognised, total := rewriteFunctions(m)
 	if recognised < total*9/10 {
-		return fmt.Sprintf("only %d of its %d functions have the shape that %s gives them", recognised, total, toolchain)
+		return fmt.Sprintf("only %d of its %d functions have the shape that Go gives them", recognised, total)
 	}
 	return ""
 }

@@ -56,7 +56,8 @@ func (f *function) itemOf(members []int, depth int) item {
 		entered := f.segments[index].resumable
 		for _, from := range f.segments[index].predecessors {
 			if _, inside := slices.BinarySearch(members, from); !inside {
-				if entered = true; from < earliest {
+				entered = true
+				if from < earliest {
 					it.header, earliest = index, from
 				}
 			}

@@ -154,7 +154,8 @@ func endsFlow(code []instruction, neverReturns []bool) bool {
 func (f *function) reachable() (found []int) {
 	seen := make([]bool, len(f.segments))
 	for index := range f.segments {
-		if seen[index] = f.segments[index].resumable; seen[index] {
+		seen[index] = f.segments[index].resumable
+		if seen[index] {
 			found = append(found, index)
 		}
 	}

@@ -125,7 +125,8 @@ func (a additions) meterFunction(m *wasm.Module, index uint32, f *wasm.Function)
 			out = append(out, orRefuel...).Op(wasm.Br, 1).Op(wasm.End)
 		}
 		out = a.rewrite(out, s, &paths, smallLength)
-		if paths.step(s, a.weight(s)); s.Op == wasm.Loop && paths.innermost().guarded {
+		paths.step(s, a.weight(s))
+		if s.Op == wasm.Loop && paths.innermost().guarded {
 			out, paths.unchecked = append(append(out, ifFuelled...), wasm.EmptyBlock), 0
 		} else if s.Op == wasm.Loop {
 			out, paths.unchecked = append(out, check...), 0

@@ -24,7 +24,8 @@ func (p *paths) target(label uint32) *block { return &p.open[len(p.open)-1-int(l
 // relabel adds to a label the ifs that now lie between the branch and its target.
 func (p *paths) relabel(label uint32) uint32 {
 	target := p.target(label)
-	if label += uint32(p.innermost().guards - target.guards); target.guarded {
+	label += uint32(p.innermost().guards - target.guards)
+	if target.guarded {
 		label++
 	}
 	return label

@@ -51,7 +51,8 @@ func (c Code) flag(set bool) Code {
 }
 
 func (c Code) limits(limits Limits) Code {
-	if c = c.flag(limits.Bounded).unsigned(limits.Min); limits.Bounded {
+	c = c.flag(limits.Bounded).unsigned(limits.Min)
+	if limits.Bounded {
 		return c.unsigned(limits.Max)
 	}
 	return c
@@ -87,7 +88,8 @@ func (c Code) body(f Function) Code {
 }
 
 func (c Code) segment(data Data) Code {
-	if c = c.flag(!data.Active); data.Active {
+	c = c.flag(!data.Active)
+	if data.Active {
 		c = c.Const(int32(data.Offset)).Op(End)
 	}
 	return c.sized(data.Bytes)

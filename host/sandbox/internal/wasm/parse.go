@@ -74,7 +74,8 @@ func Parse(binary []byte) (*Module, error) {
 			}
 			allowed = allowed[place+1:]
 		}
-		if p.section(id); p.more() {
+		p.section(id)
+		if p.more() {
 			p.fail("%d bytes are left over", len(p.data)-p.pos)
 		}
 		if p.err != nil {
@@ -181,7 +182,8 @@ func (p *parser) table() Table {
 }
 
 func (p *parser) addEntries(count uint32) {
-	if p.entries += int(min(count, MaxTableEntries+1)); p.entries > MaxTableEntries {
+	p.entries += int(min(count, MaxTableEntries+1))
+	if p.entries > MaxTableEntries {
 		p.fail("it declares more than the limit of %d table entries", MaxTableEntries)
 	}
 }
@@ -210,7 +212,8 @@ func (p *parser) constant() Constant {
 	case RefFunc:
 		c.Value = int64(p.index("function", p.FunctionCount()))
 	case vectorPrefix:
-		if c.Operand = p.bytes(1 + 16); c.Operand != nil && c.Operand[0] != byte(V128Const&0xff) {
+		c.Operand = p.bytes(1 + 16)
+		if c.Operand != nil && c.Operand[0] != byte(V128Const&0xff) {
 			p.fail("a vector constant is not v128.const")
 		}
 	default:
@@ -253,7 +256,8 @@ func (p *parser) element() Element {
 	item := func() Constant { return Constant{Op: RefFunc, Value: int64(p.index("function", p.FunctionCount()))} }
 	typed := flags&(segmentNotActive|segmentExplicit) != 0
 	if flags&segmentOfConstants != 0 {
-		if item = p.constant; typed {
+		item = p.constant
+		if typed {
 			element.Type = p.referenceType()
 		}
 	} else if typed {
@@ -265,7 +269,8 @@ func (p *parser) element() Element {
 }
 
 func (p *parser) code() {
-	if p.bodies = p.count("functions", MaxFunctions); p.bodies != len(p.Functions) {
+	p.bodies = p.count("functions", MaxFunctions)
+	if p.bodies != len(p.Functions) {
 		p.fail("it has code for %d of %d functions", p.bodies, len(p.Functions))
 	}
 	for i := 0; i < p.bodies && p.err == nil; i++ {
@@ -276,7 +281,8 @@ func (p *parser) code() {
 			count += uint64(run.Count)
 			return run
 		})
-		if p.locals += int(min(count, MaxLocals)); count > MaxLocals || p.locals > MaxModuleLocals {
+		p.locals += int(min(count, MaxLocals))
+		if count > MaxLocals || p.locals > MaxModuleLocals {
 			body.fail("it declares more locals than the limit of %d a function and %d in all", MaxLocals, MaxModuleLocals)
 		}
 		if body.err != nil {
@@ -294,7 +300,8 @@ func (p *parser) segment() Data {
 	}
 	if data.Active {
 		offset := p.constant()
-		if data.Offset = uint32(offset.Value); offset.Op != I32Const {
+		data.Offset = uint32(offset.Value)
+		if offset.Op != I32Const {
 			p.fail("an offset is not an i32")
 		}
 	}

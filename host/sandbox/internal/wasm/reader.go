@@ -49,7 +49,8 @@ func (r *reader) unsigned() uint32 {
 			r.fail("an integer is too large")
 			return 0
 		}
-		if value |= uint32(b&0x7f) << shift; b < 0x80 {
+		value |= uint32(b&0x7f) << shift
+		if b < 0x80 {
 			return value
 		}
 	}
@@ -59,7 +60,8 @@ func (r *reader) signed(bits int) int64 {
 	var value int64
 	for shift := 0; shift < bits; shift += 7 {
 		b := r.byte()
-		if value |= int64(b&0x7f) << shift; b >= 0x80 {
+		value |= int64(b&0x7f) << shift
+		if b >= 0x80 {
 			continue
 		}
 		if used := shift + 7; used < 64 {

@@ -109,7 +109,8 @@ func (s *Scanner) indexed(what string, count int) { s.Value = int64(s.index(what
 func (s *Scanner) unknown() { s.fail("it uses the unknown opcode %#02x", s.Op) }
 
 func (s *Scanner) openBlock() {
-	if s.Depth++; s.Depth > MaxNesting {
+	s.Depth++
+	if s.Depth > MaxNesting {
 		s.fail("its blocks nest deeper than the limit of %d", MaxNesting)
 	}
 	if s.more() && (s.data[s.pos] == EmptyBlock || isValueType(s.data[s.pos])) {
@@ -123,7 +124,8 @@ func (s *Scanner) openBlock() {
 // encoding, because the runtime reads a padded one as other instructions.
 func (s *Scanner) prefixed() byte {
 	low := s.byte()
-	if s.Op = s.Op<<8 | Opcode(low); low >= 0x80 && s.byte() != 1 {
+	s.Op = s.Op<<8 | Opcode(low)
+	if low >= 0x80 && s.byte() != 1 {
 		s.unknown()
 	}
 	return low
@@ -166,7 +168,8 @@ func (s *Scanner) bulk(low byte) {
 	case TableSize, TableFill:
 		s.indexed("table", len(m.Tables))
 	case TableGrow:
-		if s.indexed("table", len(m.Tables)); s.err == nil && !m.Tables[s.Value].Bounded {
+		s.indexed("table", len(m.Tables))
+		if s.err == nil && !m.Tables[s.Value].Bounded {
 			s.fail("it grows table %d, which declares no maximum", s.Value)
 		}
 	default:

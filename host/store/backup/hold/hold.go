@@ -21,7 +21,8 @@ type Status struct {
 	Runs       int64      `json:"runs" jsonschema:"runs of routines that wait in the outbox"`
 }
 
-var errHeld = problem.Unavailable("held", "this host was restored from a backup, so its public links and webhooks are paused until an admin resumes them")
+var errHeld = problem.Unavailable("held",
+	"this host was restored from a backup, so its public links and webhooks are paused until an admin resumes them")
 
 // Require refuses while the host is held. It comes before any token is looked up, so that it says nothing about one.
 func Require(tx *store.Tx) error {
