@@ -3,9 +3,9 @@ package main
 import (
 	"strings"
 
-	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/route"
+	"github.com/crafthost/crafthost/host/panel"
 )
 
 const memberLine = "{{.Email}} is {{if .Suspended}}a suspended{{else if .Pending}}an invited{{else}}an active{{end}} {{.Role}}." +
@@ -73,7 +73,7 @@ func removeAgent(v *invocation, in api.OnSubject) (route.None, error) {
 	return request(v, api.RemoveAgent, in)
 }
 
-func warnOfPanels(v *invocation, list route.Route[route.None, []access.Subject], name, advice string) error {
+func warnOfPanels(v *invocation, list route.Route[route.None, []panel.Subject], name, advice string) error {
 	subjects, err := request(v, list, route.None{})
 	for _, subject := range subjects {
 		if (subject.Slug == name || subject.ID == name) && len(subject.Panels) > 0 {

@@ -15,13 +15,13 @@ var rightsByName = map[abi.Right]Right{
 func RightNamed(name abi.Right) Right { return rightsByName[name] }
 
 // Actor describes the caller to an engine.
-func (s Decision) Actor() abi.Actor {
-	actor := abi.Actor{ID: s.UserID, Kind: abi.Human, Rights: []abi.Right{}}
-	if s.Task != nil {
-		actor.ID, actor.Kind, actor.For = s.Task.AgentID, abi.Agent, s.UserID
+func (d Decision) Actor() abi.Actor {
+	actor := abi.Actor{ID: d.UserID, Kind: abi.Human, Rights: []abi.Right{}}
+	if d.Task != nil {
+		actor.ID, actor.Kind, actor.For = d.Task.AgentID, abi.Agent, d.UserID
 	}
 	for _, name := range abi.Rights {
-		if s.Can(RightNamed(name)) {
+		if d.Can(RightNamed(name)) {
 			actor.Rights = append(actor.Rights, name)
 		}
 	}

@@ -1,5 +1,6 @@
 // Package access knows people, credentials, crews, agents and grants, and gives
 // the one answer to "may they?": Enter for a workspace, and Decide for a page.
+// Deciding, listing, retiring and notifying all read the one relation in relation.go.
 // Every answer is read inside the transaction that relies on it.
 package access
 
@@ -110,6 +111,7 @@ type Need struct {
 // The needs.
 var (
 	Browse         = Need{role: Viewer, scope: ScopeRead}
+	Withdraw       = Need{role: Viewer, scope: ScopeWrite} // take back what one gave out
 	Create         = Need{role: Member, scope: ScopeWrite}
 	Administer     = Need{role: Admin, scope: ScopeAdmin}
 	AdministerHost = Need{role: Admin, scope: ScopeAdmin, home: true}
@@ -151,6 +153,12 @@ func (p Person) enter(workspace string, need Need) (Person, error) {
 	}
 	p.WorkspaceID, p.Role = m.workspaceID, m.role
 	return p, p.scopes.require(need.scope)
+}
+
+// Meets refuses unless the person, with this credential, meets a need in the workspace that they have entered.
+func (p Person) Meets(need Need) error {
+	_, err := p.enter(p.WorkspaceID, need)
+	return err
 }
 
 // Record journals what the person did in their workspace.

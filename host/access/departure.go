@@ -8,8 +8,11 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// RemoveMember takes someone out of the caller's workspace, unless they still own pages there that no crew can inherit.
-func RemoveMember(tx *store.Tx, caller Caller, user string) error {
+// HandOver gives new owners to those of a leaver's pages that can do without a person's choice.
+type HandOver func(tx *store.Tx, admin Person, leaverID string)
+
+// RemoveMember takes someone out of the caller's workspace, unless they still own pages there after handOver.
+func RemoveMember(tx *store.Tx, caller Caller, user string, handOver HandOver) error {
 	admin, member, err := manageMember(tx, caller, user)
 	if err != nil {
 		return err
@@ -17,15 +20,17 @@ func RemoveMember(tx *store.Tx, caller Caller, user string) error {
 	if err := admin.keepAnOwner(tx, member); err != nil {
 		return err
 	}
-	admin.bequeathPanels(tx, member.ID)
-	owned := store.Column[string](tx.Query(`SELECT slug FROM pages WHERE workspace_id = $1 AND owner_user_id = $2 AND deleted_at = 0 ORDER BY slug`,
-		admin.WorkspaceID, member.ID))
+	handOver(tx, admin, member.ID)
+	owned := store.Column[string](tx.Query(`SELECT slug FROM pages
+		WHERE workspace_id = $1 AND owner_user_id = $2 AND deleted_at = 0 ORDER BY slug`, admin.WorkspaceID, member.ID))
 	if len(owned) > 0 {
-		return problem.Conflict("page_ownership_transfer_required", "%s still owns pages (%.200s); hand them over with `crafthost doc transfer --from %s --to EMAIL`",
+		return problem.Conflict("page_ownership_transfer_required",
+			"%s still owns pages (%.200s); hand them over with `crafthost doc transfer --from %s --to EMAIL`",
 			member.Email, strings.Join(owned, ", "), member.Email).With("pages", owned)
 	}
 	admin.removeGrantsTo(tx, member.ID)
-	tx.Exec(`DELETE FROM crew_members WHERE user_id = $2 AND crew_id IN (SELECT id FROM crews WHERE workspace_id = $1)`, admin.WorkspaceID, member.ID)
+	tx.Exec(`DELETE FROM crew_members WHERE user_id = $2 AND crew_id IN (SELECT id FROM crews WHERE workspace_id = $1)`,
+		admin.WorkspaceID, member.ID)
 	tx.Exec(`DELETE FROM members WHERE workspace_id = $1 AND user_id = $2`, admin.WorkspaceID, member.ID)
 	revokeCredentials(tx, `user_id = $1 AND kind = 'link'`, member.ID)
 	revokeLinksOfIssuer(tx, admin.WorkspaceID, member.ID)
@@ -37,7 +42,7 @@ func RemoveMember(tx *store.Tx, caller Caller, user string) error {
 // EraseUser removes someone from the caller's workspace and then deletes their
 // email, name, password and credentials. Their revisions stay, under an anonymous id.
 // A host administrator can also erase someone who has already left every workspace.
-func EraseUser(tx *store.Tx, caller Caller, user string) error {
+func EraseUser(tx *store.Tx, caller Caller, user string, handOver HandOver) error {
 	admin, err := Enter(tx, caller, Administer)
 	if err != nil {
 		return err
@@ -45,15 +50,16 @@ func EraseUser(tx *store.Tx, caller Caller, user string) error {
 	member, notMember := admin.FindMember(tx, user)
 	userID := member.ID
 	if notMember == nil {
-		if err := RemoveMember(tx, caller, userID); err != nil {
+		if err := RemoveMember(tx, caller, userID, handOver); err != nil {
 			return err
 		}
-	} else if _, err := admin.enter("", AdministerHost); err != nil ||
+	} else if admin.Meets(AdministerHost) != nil ||
 		!tx.Query(`SELECT id FROM users WHERE email = $1 OR id = $1`, foldEmail(user)).First(&userID) {
 		return notMember
 	}
 	if tx.Query(`SELECT 1 FROM members WHERE user_id = $1`, userID).Exists() {
-		return problem.Conflict("member_elsewhere", "%.80s belongs to another workspace; remove them there first", user)
+		return problem.Conflict("member_elsewhere",
+			"%.80s belongs to another workspace; remove them there first", user)
 	}
 	revokeCredentials(tx, `user_id = $1`, userID)
 	forgetIdentities(tx, userID)

@@ -9,17 +9,6 @@ import (
 	"github.com/crafthost/crafthost/host/store/clock"
 )
 
-// Level is what a grant allows.
-type Level string
-
-// The levels.
-const (
-	LevelRead    Level = "read"
-	LevelComment Level = "comment"
-	LevelProduce Level = "produce"
-	LevelWrite   Level = "write"
-)
-
 // The kinds of subject that a grant can name.
 const (
 	SubjectUser      = "user"
@@ -40,7 +29,7 @@ type Grant struct {
 	GrantedBy   string     `json:"granted_by"`
 	GrantedByID string     `json:"granted_by_user_id"`
 	GrantedAt   clock.Time `json:"granted_at"`
-	Live        bool       `json:"live" jsonschema:"false once the issuer has lost standing"`
+	Live        bool       `json:"live" jsonschema:"false once its issuer could no longer issue it"`
 	pageID      string
 }
 
@@ -55,76 +44,82 @@ type Grants struct {
 type GrantRequest struct {
 	SubjectType string   `json:"subject_type" jsonschema:"user, crew, agent or workspace"`
 	Subject     string   `json:"subject,omitempty" jsonschema:"an email, slug or id; not needed for the workspace"`
-	Level       Level    `json:"level,omitempty" jsonschema:"read, comment, produce or write; a revocation without one takes every level"`
+	Level       Level    `json:"level,omitempty" jsonschema:"produce, comment, read, view, export, approve, run or write; a revocation without one takes every level"`
 	Panels      []string `json:"panels,omitempty" jsonschema:"the panels that a produce grant covers; all when left out"`
 }
 
 func findGrants(tx *store.Tx, condition string, args ...any) []Grant {
-	return store.All(tx.Query(`SELECT g.page_id, g.subject_type, COALESCE(u.email, c.slug, a.slug, w.slug, ''), g.subject_id,
-			g.level, g.panels, COALESCE(issuer.email, issuer.name), g.granted_by, g.granted_at, g.retired_at = 0
+	return store.All(tx.Query(`SELECT g.page_id, g.subject_type, COALESCE(u.email, c.slug, a.slug, w.slug, ''),
+			g.subject_id, g.level, g.panels, COALESCE(issuer.email, issuer.name), g.granted_by, g.granted_at, g.retired_at = 0
 		FROM grants g JOIN pages p ON p.id = g.page_id JOIN users issuer ON issuer.id = g.granted_by
 		LEFT JOIN users u ON u.id = g.subject_id LEFT JOIN crews c ON c.id = g.subject_id
 		LEFT JOIN agents a ON a.id = g.subject_id LEFT JOIN workspaces w ON w.id = g.subject_id
 		WHERE `+condition+` ORDER BY g.granted_at, g.subject_id, g.level`, args...), func(g *Grant) []any {
-		return []any{&g.pageID, &g.SubjectType, &g.Subject, &g.SubjectID, &g.Level, store.JSON{Of: &g.Panels}, &g.GrantedBy, &g.GrantedByID, &g.GrantedAt, &g.Live}
+		return []any{
+			&g.pageID, &g.SubjectType, &g.Subject, &g.SubjectID, &g.Level, store.JSON{Of: &g.Panels},
+			&g.GrantedBy, &g.GrantedByID, &g.GrantedAt, &g.Live,
+		}
 	})
 }
 
-func (s Decision) grants(tx *store.Tx, changed int) Grants {
-	return Grants{Page: s.Slug, Grants: findGrants(tx, `g.page_id = $1`, s.PageID), Changed: changed}
+func (d Decision) grants(tx *store.Tx, changed int) Grants {
+	return Grants{Page: d.Slug, Grants: findGrants(tx, `g.page_id = $1`, d.PageID), Changed: changed}
 }
 
 // ListGrants returns a page's grants to its owner or an admin.
 func ListGrants(tx *store.Tx, caller Caller, page string) (Grants, error) {
-	s, err := Decide(tx, caller, page, Oversee)
+	d, err := Decide(tx, caller, page, Oversee)
 	if err != nil {
 		return Grants{}, err
 	}
-	return s.grants(tx, 0), nil
+	return d.grants(tx, 0), nil
 }
 
 // IssueGrant adds a grant, or anchors an existing one to the caller.
 func IssueGrant(tx *store.Tx, caller Caller, page string, request GrantRequest) (Grants, error) {
-	s, g, err := resolveGrant(tx, caller, page, request)
+	d, g, err := resolveGrant(tx, caller, page, request)
 	if err != nil {
 		return Grants{}, err
 	}
 	if err := g.checkLevel(); err != nil {
 		return Grants{}, err
 	}
-	held := findGrants(tx, `g.page_id = $1 AND g.subject_id = $2 AND g.level = $3 AND g.retired_at = 0`, s.PageID, g.SubjectID, g.Level)
+	held := findGrants(tx, `g.page_id = $1 AND g.subject_id = $2 AND g.level = $3 AND g.retired_at = 0`,
+		d.PageID, g.SubjectID, g.Level)
 	// Issuing a live grant again takes none of its history away.
 	tx.Exec(`INSERT INTO grants (page_id, subject_type, subject_id, level, panels, granted_by, granted_at, history_from)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, COALESCE((SELECT head FROM documents WHERE page_id = $1), 0))
-		ON CONFLICT (page_id, subject_type, subject_id, level) DO UPDATE SET panels = $5, granted_by = $6, granted_at = $7, retired_at = 0,
+		ON CONFLICT (page_id, subject_type, subject_id, level)
+		DO UPDATE SET panels = $5, granted_by = $6, granted_at = $7, retired_at = 0,
 			history_from = CASE WHEN grants.retired_at = 0 THEN grants.history_from ELSE excluded.history_from END`,
-		s.PageID, g.SubjectType, g.SubjectID, g.Level, store.JSON{Of: g.Panels}, s.UserID, tx.Now())
+		d.PageID, g.SubjectType, g.SubjectID, g.Level, store.JSON{Of: g.Panels}, d.UserID, tx.Now())
 	if len(held) > 0 && slices.Equal(held[0].Panels, g.Panels) {
-		s.Record(tx, "page.grant_added", g.detail())
+		d.Record(tx, "page.grant_added", g.detail())
 	} else {
-		g.changed(tx, s.source(), "page.grant_added")
+		g.announce(tx, d.source(), "page.grant_added")
 	}
-	return s.grants(tx, 1), nil
+	return d.grants(tx, 1), nil
 }
 
 // RevokeGrant removes one level of a subject's grants, or all of them.
 func RevokeGrant(tx *store.Tx, caller Caller, page string, request GrantRequest) (Grants, error) {
-	s, g, err := resolveGrant(tx, caller, page, request)
+	d, g, err := resolveGrant(tx, caller, page, request)
 	if err != nil {
 		return Grants{}, err
 	}
-	removed := s.removeGrants(tx, `g.page_id = $1 AND g.subject_id = $2 AND $3 IN ('', g.level)`, s.PageID, g.SubjectID, g.Level)
+	removed := d.removeGrants(tx, `g.page_id = $1 AND g.subject_id = $2 AND $3 IN ('', g.level)`,
+		d.PageID, g.SubjectID, g.Level)
 	if removed == 0 {
 		return Grants{}, problem.NotFound("there is no such grant on this page")
 	}
-	return s.grants(tx, removed), nil
+	return d.grants(tx, removed), nil
 }
 
 func (p Person) removeGrants(tx *store.Tx, condition string, args ...any) int {
 	grants := findGrants(tx, condition, args...)
 	for _, g := range grants {
+		g.announce(tx, p.source(), "page.grant_removed")
 		tx.Exec(`DELETE FROM grants WHERE page_id = $1 AND subject_id = $2 AND level = $3`, g.pageID, g.SubjectID, g.Level)
-		g.changed(tx, p.source(), "page.grant_removed")
 	}
 	return len(grants)
 }
@@ -135,37 +130,37 @@ func (p Person) removeGrantsTo(tx *store.Tx, subjectID string) {
 }
 
 func resolveGrant(tx *store.Tx, caller Caller, page string, request GrantRequest) (Decision, Grant, error) {
-	s, err := Decide(tx, caller, page, Manage)
+	d, err := Decide(tx, caller, page, Manage)
 	if err != nil {
-		return s, Grant{}, err
+		return d, Grant{}, err
 	}
-	if _, known := rightsOfLevel[request.Level]; !known && request.Level != "" {
-		return s, Grant{}, problem.BadRequest("level must be read, comment, produce or write, not %.40q", request.Level)
+	if request.Level != "" && !request.Level.known() {
+		return d, Grant{}, problem.BadRequest("level must be one of %s, not %.40q", levelNames(), request.Level)
 	}
-	g := Grant{pageID: s.PageID, SubjectType: request.SubjectType, Level: request.Level, Panels: request.Panels}
+	g := Grant{pageID: d.PageID, SubjectType: request.SubjectType, Level: request.Level, Panels: request.Panels}
 	switch request.SubjectType {
 	case SubjectUser:
 		var member MemberInfo
-		member, err = s.FindMember(tx, request.Subject)
+		member, err = d.FindMember(tx, request.Subject)
 		g.SubjectID = member.ID
 	case SubjectCrew:
-		g.SubjectID, err = Crews.find(tx, s.Person, request.Subject)
+		g.SubjectID, err = Crews.find(tx, d.Person, request.Subject)
 	case SubjectAgent:
-		g.SubjectID, err = Agents.find(tx, s.Person, request.Subject)
+		g.SubjectID, err = Agents.find(tx, d.Person, request.Subject)
 	case SubjectWorkspace:
-		g.SubjectID = s.WorkspaceID
+		g.SubjectID = d.WorkspaceID
 	default:
 		err = problem.BadRequest("subject_type must be user, crew, agent or workspace, not %.40q", request.SubjectType)
 	}
-	return s, g, err
+	return d, g, err
 }
 
 func (g Grant) checkLevel() error {
 	switch {
 	case g.Level == "":
-		return problem.BadRequest("level is required: read, comment, produce or write")
-	case g.Level == LevelComment && g.SubjectType == SubjectAgent:
-		return problem.BadRequest("level comment is for people, not for agents")
+		return problem.BadRequest("level is required: one of %s", levelNames())
+	case g.SubjectType == SubjectAgent && slices.Contains([]Level{LevelComment, LevelApprove, LevelRun}, g.Level):
+		return problem.BadRequest("level %s is for people, not for agents", g.Level)
 	case len(g.Panels) > 0 && g.Level != LevelProduce:
 		return problem.BadRequest("panels belongs only with the level produce")
 	case len(g.Panels) > maxGrantPanels:
@@ -179,10 +174,12 @@ func (g Grant) checkLevel() error {
 	return nil
 }
 
-func (g Grant) changed(tx *store.Tx, source audit.Source, action string) {
+// announce journals a change to a grant, and ends the editors of those whom it reaches.
+// So it comes after a grant begins, and before one ends.
+func (g Grant) announce(tx *store.Tx, source audit.Source, action string) {
 	source.PageID = g.pageID
 	audit.Record(tx, source, action, g.detail())
-	subjectChanged(tx, source.WorkspaceID, g.pageID, g.SubjectID)
+	grantsChanged(tx, g.pageID, grantees(tx, g.pageID, g.SubjectID))
 }
 
 func (g Grant) detail() audit.Detail {
@@ -193,25 +190,16 @@ func (g Grant) detail() audit.Detail {
 	return detail
 }
 
+// GrantedPanels returns the Panels of each live produce grant that reaches the person on this page.
+func (d Decision) GrantedPanels(tx *store.Tx) [][]string {
+	return store.All(tx.Query(selectGrantedPanels, d.UserID, d.WorkspaceID, d.PageID),
+		func(panels *[]string) []any { return []any{store.JSON{Of: panels}} })
+}
+
+var selectGrantedPanels = forPerson(`SELECT g.panels FROM pages p JOIN grants g ON ` + byGrant.when + `
+	WHERE p.id = $3 AND g.level = 'produce'`)
+
 // HasEditors reports whether the page has a live write grant.
-func (s Decision) HasEditors(tx *store.Tx) bool {
-	return tx.Query(`SELECT 1 FROM grants WHERE page_id = $1 AND level = 'write' AND retired_at = 0`, s.PageID).Exists()
-}
-
-// startHistory starts a person's history at the head of each document that a subject's write grant now opens to them.
-func startHistory(tx *store.Tx, workspaceID, userID, subjectID string) {
-	tx.Exec(`INSERT INTO late_editors (page_id, subject_id, user_id, history_from, reached_at)
-		SELECT g.page_id, g.subject_id, $1, d.head, $4
-		FROM grants g JOIN pages p ON p.id = g.page_id JOIN documents d ON d.page_id = p.id
-		WHERE g.subject_id = $3 AND g.level = 'write' AND p.workspace_id = $2
-		ON CONFLICT (page_id, subject_id, user_id) DO UPDATE SET history_from = excluded.history_from, reached_at = $4`,
-		userID, workspaceID, subjectID, tx.Now())
-}
-
-// startAllHistory is startHistory for a viewer who becomes able to edit, by any of the grants that name them.
-func startAllHistory(tx *store.Tx, workspaceID, userID string) {
-	crews := store.Column[string](tx.Query(`SELECT crew_id FROM crew_members WHERE user_id = $1`, userID))
-	for _, subjectID := range append(crews, workspaceID, userID) {
-		startHistory(tx, workspaceID, userID, subjectID)
-	}
+func (d Decision) HasEditors(tx *store.Tx) bool {
+	return tx.Query(`SELECT 1 FROM grants WHERE page_id = $1 AND level = 'write' AND retired_at = 0`, d.PageID).Exists()
 }

@@ -208,7 +208,7 @@ func changeRoleOrStatus(tx *store.Tx, admin Person, before MemberInfo, change Me
 	tx.Exec(`UPDATE members SET role = $3, suspended = $4 WHERE workspace_id = $1 AND user_id = $2`, admin.WorkspaceID, after.ID, after.Role, after.Suspended)
 	revokeLinksOfIssuer(tx, admin.WorkspaceID, after.ID)
 	if before.Role == Viewer && after.Role != Viewer {
-		startAllHistory(tx, admin.WorkspaceID, after.ID)
+		startEditorsHistory(tx, admin.WorkspaceID, after.ID)
 	}
 	admin.Record(tx, "member.changed", audit.Detail{"user_id": after.ID, "role": after.Role, "suspended": after.Suspended})
 	personChanged(tx, admin.WorkspaceID, after.ID)

@@ -57,3 +57,24 @@ func passwordMatches(ctx context.Context, password, stored string) (bool, error)
 	computed, err := hashPassword(ctx, password, salt)
 	return err == nil && subtle.ConstantTimeCompare([]byte(computed), []byte(stored)) == 1, err
 }
+
+// HashSharedPassword returns the form in which to store a password that guards a secret, such as a public link's.
+func HashSharedPassword(ctx context.Context, password string) (string, error) {
+	if len(password) > maxPasswordBytes {
+		return "", problem.BadRequest("a password must have at most %d bytes", maxPasswordBytes)
+	}
+	return hashPassword(ctx, password, []byte(rand.Text()))
+}
+
+// TrySharedPassword checks such a password under the limits of a sign-in. A secret that does not exist takes as long.
+func (d *Door) TrySharedPassword(ctx context.Context, address, secret, password, stored string) (bool, error) {
+	key := HashSecret("link " + secret)
+	if err := d.spendTry(address, key); err != nil {
+		return false, err
+	}
+	matches, err := passwordMatches(ctx, password, stored)
+	if matches {
+		d.byAccount.forget(key)
+	}
+	return matches, err
+}

@@ -8,16 +8,12 @@ import (
 )
 
 // Registry is a kind of named subject that admins keep in a workspace.
-type Registry struct {
-	noun, table string
-	// panelColumn is where a panel names such a subject.
-	panelColumn string
-}
+type Registry struct{ noun, table string }
 
 // The registries.
 var (
-	Crews  = Registry{SubjectCrew, "crews", "crew_id"}
-	Agents = Registry{SubjectAgent, "agents", "agent_id"}
+	Crews  = Registry{SubjectCrew, "crews"}
+	Agents = Registry{SubjectAgent, "agents"}
 )
 
 // Subject is a crew or a registered agent.
@@ -27,7 +23,6 @@ type Subject struct {
 	Name      string     `json:"name"`
 	CreatedAt clock.Time `json:"created_at"`
 	Members   []string   `json:"members,omitempty" jsonschema:"a crew's members, by email"`
-	Panels    []string   `json:"panels,omitempty" jsonschema:"for admins: the panels that fail without it, as PAGE/PANEL"`
 }
 
 // Add registers a subject.
@@ -61,24 +56,7 @@ func (r Registry) List(tx *store.Tx, caller Caller) ([]Subject, error) {
 		subjects[i].Members = store.Column[string](tx.Query(`SELECT u.email FROM crew_members c JOIN users u ON u.id = c.user_id
 			WHERE c.crew_id = $1 ORDER BY u.email`, subjects[i].ID))
 	}
-	if _, notAdmin := Enter(tx, caller, Administer); notAdmin == nil {
-		panels := r.panelsBySubject(tx, person.WorkspaceID)
-		for i := range subjects {
-			subjects[i].Panels = panels[subjects[i].ID]
-		}
-	}
 	return subjects, nil
-}
-
-func (r Registry) panelsBySubject(tx *store.Tx, workspaceID string) map[string][]string {
-	panels := map[string][]string{}
-	var subjectID, panel string
-	tx.Query(`SELECT COALESCE(n.`+r.panelColumn+`, ''), p.slug || '/' || n.name FROM panels n JOIN pages p ON p.id = n.page_id
-		WHERE p.workspace_id = $1 AND p.deleted_at = 0 ORDER BY p.slug, n.place`, workspaceID).While(func() bool {
-		panels[subjectID] = append(panels[subjectID], panel)
-		return true
-	}, &subjectID, &panel)
-	return panels
 }
 
 // Remove deletes a subject and every grant to it.
@@ -97,26 +75,11 @@ func (r Registry) Remove(tx *store.Tx, caller Caller, reference string) error {
 	return nil
 }
 
-// SetCrewMember puts a member of the workspace into a crew, or takes them out.
-func SetCrewMember(tx *store.Tx, caller Caller, crew, user string, belongs bool) error {
-	admin, crewID, err := Crews.administer(tx, caller, crew)
-	if err != nil {
-		return err
-	}
-	member, err := admin.FindMember(tx, user)
-	if err != nil {
-		return err
-	}
-	action, statement := "crew.member_added", `INSERT INTO crew_members (crew_id, user_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`
-	if !belongs {
-		action, statement = "crew.member_removed", `DELETE FROM crew_members WHERE crew_id = $1 AND user_id = $2`
-	}
-	if tx.Change(statement, crewID, member.ID) > 0 {
-		if belongs {
-			startHistory(tx, admin.WorkspaceID, member.ID, crewID)
-		}
-		admin.Record(tx, action, audit.Detail{"crew_id": crewID, "user_id": member.ID})
-		personChanged(tx, admin.WorkspaceID, member.ID)
+func checkOwnsNoPages(tx *store.Tx, crewID string) error {
+	var slug string
+	if tx.Query(`SELECT slug FROM pages WHERE owner_crew_id = $1 AND deleted_at = 0 ORDER BY slug`, crewID).First(&slug) {
+		return problem.Conflict("page_ownership_transfer_required",
+			"the crew still owns pages, such as %s; hand them over with `crafthost page transfer`", slug)
 	}
 	return nil
 }
@@ -133,4 +96,12 @@ func (r Registry) find(tx *store.Tx, person Person, reference string) (id string
 		return "", problem.NotFound("this workspace has no %s %.80q", r.noun, reference)
 	}
 	return id, nil
+}
+
+// FindCrew returns the id of a crew, named by its slug or id.
+func (p Person) FindCrew(tx *store.Tx, crew string) (string, error) { return Crews.find(tx, p, crew) }
+
+// FindAgent returns the id of an agent, named by its slug or id.
+func (p Person) FindAgent(tx *store.Tx, agent string) (string, error) {
+	return Agents.find(tx, p, agent)
 }

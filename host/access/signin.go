@@ -203,3 +203,8 @@ func startSignIn(tx *store.Tx, userID, action string) (SignIn, error) {
 func (d *Door) Screen(ctx context.Context, caller Caller) (Person, error) {
 	return store.Reading(ctx, d.store, func(tx *store.Tx) (Person, error) { return Identify(tx, caller) })
 }
+
+// MayReport bounds how much of a page's journal one person's refused requests can fill.
+func (d *Door) MayReport(source audit.Source) bool {
+	return d.byAddress.spend(source.ActorID+" "+source.PageID, d.store.Now()) == nil
+}

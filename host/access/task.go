@@ -16,7 +16,7 @@ type Task struct {
 	Base    int64
 }
 
-// taskRights are all that an agent can borrow. It never grants, shares, publishes or manages.
+// taskRights are all that an agent can borrow. It never approves, runs, grants, shares, publishes or manages.
 const taskRights = Reach | Observe | ReadPrivate | Export | Edit
 
 // NewAgentCaller returns the claim of a task's credential. No other Caller accepts one, and this one accepts no other.
@@ -46,14 +46,13 @@ func (p *Person) bindTask(tx *store.Tx, caller Caller) error {
 	return nil
 }
 
-// lend narrows a person's standing to what their agent gets.
-func (s Decision) lend(right Right) (Decision, error) {
-	if s.PageID != s.Task.PageID {
-		return Decision{}, ErrNoPage
+// lend narrows a person's rights to what their agent gets.
+func (d *Decision) lend() {
+	d.rights &= taskRights
+	d.HistoryFrom = max(d.HistoryFrom, d.Task.Base)
+	if d.PageID != d.Task.PageID {
+		d.rights = 0
 	}
-	s.rights &= taskRights
-	s.HistoryFrom = max(s.HistoryFrom, s.Task.Base)
-	return s, s.Require(right)
 }
 
 // TaskID is empty for a person.

@@ -20,6 +20,10 @@ const (
 	writer    = "writer"    // a write grant
 	crewmate  = "crewmate"  // a write grant through a crew
 	viewer    = "viewer"    // a VIEWER with a write grant
+	watcher   = "watcher"   // a view grant
+	exporter  = "exporter"  // an export grant
+	approver  = "approver"  // an approve grant
+	runner    = "runner"    // a run grant
 	reader    = "reader"    // a read grant
 	commenter = "commenter" // a comment grant
 	producer  = "producer"  // a produce grant
@@ -35,12 +39,14 @@ var (
 	managers       = []string{owner, admin}
 	admins         = []string{admin}
 	editors        = []string{owner, writer, crewmate}
-	privateReaders = slices.Concat(editors, []string{readOnly, admin})
+	commanders     = slices.Concat(editors, []string{approver, runner})
+	watchers       = []string{watcher, exporter, approver, runner}
+	privateReaders = slices.Concat(editors, watchers, []string{readOnly, admin})
 	observers      = slices.Concat(privateReaders, []string{viewer, reader})
 	previewers     = slices.Concat(observers, []string{commenter})
 	reachers       = slices.Concat(previewers, []string{producer})
 	members        = slices.Concat(reachers, []string{member})
-	creators       = []string{owner, writer, crewmate, reader, commenter, producer, admin, member}
+	creators       = slices.Concat(editors, watchers, []string{reader, commenter, producer, admin, member})
 	accounts       = slices.Concat(members, []string{suspended, outsider})
 	callers        = slices.Concat(accounts, []string{stranger})
 	accountHolders = slices.DeleteFunc(slices.Clone(accounts), func(name string) bool { return name == readOnly })
@@ -137,7 +143,7 @@ var documentRows = []row{
 	{"POST /pages/doc/craft/upgrade", managers, 200, `"unchanged":true`, just(J{})},
 	{"GET /pages/doc/craft/upgrade", privateReaders, 404, "not_pending", nil},
 	{"POST /pages/doc/craft/compact", managers, 200, `"deleted":1`, just(J{"beforeVersion": "3"})},
-	{"POST /pages/doc/craft/blobs", editors, 201, `"hash"`, just("picture")},
+	{"POST /pages/doc/craft/blobs", commanders, 201, `"hash"`, just("picture")},
 	{"GET /pages/doc/craft/blobs/" + digest("a=uploaded"), privateReaders, 200, `"bytes"`, nil},
 	{"GET /pages/doc/craft/export?fileName=x.txt", privateReaders, 200, `"mediaType":"text/plain"`, nil},
 	{"GET /pages/doc/craft/original", []string{owner, readOnly}, 200, `"name":"first.txt"`, nil},
@@ -243,9 +249,11 @@ func tryEveryCaller(t *testing.T, rows []row, stage stage) {
 			for name, person := range people {
 				s.people[name] = person.In(t)
 			}
-			// A refusal must change nothing, so those who are refused share one page, and those who are not get their own.
+			// A refusal must change nothing, and nor must a plain read, so those share one page. Any other gets its own.
+			plainRead := strings.HasPrefix(r.request, "GET ") && r.body == nil
 			for _, name := range slices.Concat(slices.DeleteFunc(slices.Clone(callers), r.allows), r.allowed) {
-				if s.allowed = r.allows(name); s.allowed || s.pageID == "" || strings.Contains(r.request, "request-handoff") {
+				s.allowed = r.allows(name)
+				if s.allowed && !plainRead || s.pageID == "" || strings.Contains(r.request, "request-handoff") {
 					s.reset(stage)
 				}
 				s.try(r, name, workspace)
@@ -258,7 +266,7 @@ func (r row) allows(name string) bool { return slices.Contains(r.allowed, name) 
 
 func cast(h *hosttest.Host) (people map[string]*Person, workspace string) {
 	people = map[string]*Person{stranger: h.Stranger(), admin: h.Add(admin, "admin"), viewer: h.Add(viewer, "viewer")}
-	for _, name := range []string{owner, writer, crewmate, reader, commenter, producer, member, suspended} {
+	for _, name := range slices.Concat(editors, watchers, []string{reader, commenter, producer, member, suspended}) {
 		people[name] = h.Add(name, "member")
 	}
 	people[readOnly] = h.WithToken(people[owner].Do("POST /tokens", J{"name": "reports", "scopes": []string{"pages:read"}}).Text("token"))
@@ -290,7 +298,11 @@ func (s *scene) reset(stage stage) {
 
 func (s *scene) grantAll() {
 	o := s.people[owner]
-	for name, level := range map[string]string{writer: "write", viewer: "write", suspended: "write", reader: "read", commenter: "comment", producer: "produce"} {
+	levels := map[string]string{
+		writer: "write", viewer: "write", suspended: "write", reader: "read", commenter: "comment", producer: "produce",
+		watcher: "view", exporter: "export", approver: "approve", runner: "run",
+	}
+	for name, level := range levels {
 		grant(o, s.people[name], level)
 	}
 	o.Do("PUT /pages/doc/grants", J{"subject_type": "crew", "subject": "team", "level": "write"}).Want(200)

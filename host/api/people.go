@@ -4,6 +4,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/agent"
 	"github.com/crafthost/crafthost/host/api/route"
+	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -63,10 +64,14 @@ var (
 		}))
 
 	RemoveUser = define("removeUser", "DELETE /users/{user}", "Take someone out of the workspace", plain,
-		doing(func(tx *store.Tx, c *call, in OnUser) error { return access.RemoveMember(tx, c.caller, in.User) }))
+		doing(func(tx *store.Tx, c *call, in OnUser) error {
+			return access.RemoveMember(tx, c.caller, in.User, panel.HandOverToCrews)
+		}))
 
 	EraseUser = define("eraseUser", "POST /users/{user}/erase", "Remove someone, and delete their email, name and credentials", plain,
-		doing(func(tx *store.Tx, c *call, in OnUser) error { return access.EraseUser(tx, c.caller, in.User) }))
+		doing(func(tx *store.Tx, c *call, in OnUser) error {
+			return access.EraseUser(tx, c.caller, in.User, panel.HandOverToCrews)
+		}))
 
 	ResetUser = define("resetUser", "POST /users/{user}/reset", "Issue a link with which a member chooses a new password", creates,
 		writing(func(tx *store.Tx, c *call, in OnUser) (Reset, error) {
@@ -74,14 +79,14 @@ var (
 			return Reset{Link(c.origin(), code)}, err
 		}))
 
-	ListCrews  = define("listCrews", "GET /crews", "List the workspace's crews", plain, listing(access.Crews.List))
+	ListCrews  = define("listCrews", "GET /crews", "List the workspace's crews", plain, listing(panel.ListCrews))
 	CreateCrew = define("createCrew", "POST /crews", "Create a crew", creates, submitting(access.Crews.Add))
 	DeleteCrew = define("deleteCrew", "DELETE /crews/{slug}", "Delete a crew and its grants", plain, removing(access.Crews))
 
 	AddToCrew      = define("addToCrew", "PUT /crews/{slug}/members/{user}", "Put a member into a crew", plain, settingCrewMember(true))
 	RemoveFromCrew = define("removeFromCrew", "DELETE /crews/{slug}/members/{user}", "Take a member out of a crew", plain, settingCrewMember(false))
 
-	ListAgents  = define("listAgents", "GET /agents", "List the registered agents", plain, listing(access.Agents.List))
+	ListAgents  = define("listAgents", "GET /agents", "List the registered agents", plain, listing(panel.ListAgents))
 	AddAgent    = define("addAgent", "POST /agents", "Register an agent", creates, submitting(agent.Register))
 	RemoveAgent = define("removeAgent", "DELETE /agents/{slug}", "Remove an agent and its grants", plain, removing(access.Agents))
 )

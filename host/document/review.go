@@ -23,7 +23,7 @@ const mayReadProposal = `(o.base_version > $2 OR o.base_version = $2 AND (o.stat
 // Proposals lists those that the caller may read. One that can no longer be carried out on the head shows as stale.
 func (s *Service) Proposals(ctx context.Context, ref lease.Ref) (proposals []history.Proposal, err error) {
 	at, err := s.read(ctx, ref, access.ReadPrivate, "proposals", func(tx *store.Tx, at lease.Handle) error {
-		proposals = history.Proposals(tx, at.PageID, mayReadProposal, at.HistoryFrom, at.EditorSince)
+		proposals = history.Proposals(tx, at.PageID, mayReadProposal, at.HistoryFrom, at.HistorySince)
 		return nil
 	})
 	isBehind := func(p history.Proposal) bool {
@@ -90,7 +90,7 @@ func isForbidden(err error) bool {
 }
 
 func findProposal(tx *store.Tx, at lease.Handle, id string) (history.Proposal, error) {
-	found := history.Proposals(tx, at.PageID, mayReadProposal+` AND o.id = $4`, at.HistoryFrom, at.EditorSince, id)
+	found := history.Proposals(tx, at.PageID, mayReadProposal+` AND o.id = $4`, at.HistoryFrom, at.HistorySince, id)
 	if len(found) == 0 {
 		return history.Proposal{}, problem.NotFound("this document has no such proposal")
 	}

@@ -1,6 +1,7 @@
 package lease
 
 import (
+	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -31,6 +32,10 @@ type Passage struct {
 // Pass is the lease fence, for a handle from the same transaction.
 func (h Handle) Pass(tx *store.Tx, claim Claim) (Passage, error) {
 	passage := Passage{handle: h}
+	// Someone who may only approve or run sends one-shot commands.
+	if claim != (Claim{}) && !h.Can(access.Edit) {
+		return passage, h.Require(access.Edit)
+	}
 	if claim.SharedSession != "" {
 		session, err := h.sharedSession(tx, claim.SharedSession)
 		if err != nil {

@@ -37,9 +37,10 @@ func (s *Service) Actions(tx *store.Tx, caller access.Caller, at Address) (Offer
 	if err != nil {
 		return Offer{}, err
 	}
-	offer := Offer{Page: decision.Slug, Panel: panel.ID, Actions: make([]Offered, len(panel.Actions)), CanDispatch: decision.MayAct() == nil}
+	offer := Offer{Page: decision.Slug, Panel: panel.ID, Actions: make([]Offered, len(panel.Actions)), CanDispatch: mayAct(decision) == nil}
 	for i, action := range panel.Actions {
-		if offer.Actions[i].Action = action; offer.CanDispatch && action.Kind == definition.Call {
+		offer.Actions[i].Action = action
+		if offer.CanDispatch && action.Kind == definition.Call {
 			offer.Actions[i].Token = s.actionToken(decision, panel, action)
 		}
 	}
@@ -113,8 +114,8 @@ func (s *Service) chosen(decision access.Decision, panel *row, click Click, need
 	}
 	action := &panel.Actions[place]
 	switch {
-	case decision.MayAct() != nil:
-		return nil, decision.MayAct()
+	case mayAct(decision) != nil:
+		return nil, mayAct(decision)
 	case action.Kind != definition.Call:
 		return nil, problem.BadRequest("%s is a %s, which a client performs; only a call runs a routine", action.ID, action.Kind)
 	case len(click.IdempotencyKey) > maxKeyLength:
@@ -131,7 +132,10 @@ func Runs(tx *store.Tx, caller access.Caller, name, id string) ([]routine.Run, e
 	if err != nil {
 		return nil, err
 	}
-	runs := slices.DeleteFunc(routine.OfPage(tx, decision.PageID, id), func(run routine.Run) bool { return run.Task != nil || !decision.Sees(run.CrewID) })
+	r := readerOf(tx, decision)
+	runs := slices.DeleteFunc(routine.OfPage(tx, decision.PageID, id), func(run routine.Run) bool {
+		return run.Task != nil || !r.sees(run.CrewID)
+	})
 	if id != "" && len(runs) == 0 {
 		return nil, problem.NotFound("this page has no run with the id %.60q", id)
 	}

@@ -51,8 +51,9 @@ func (s *Service) Get(tx *store.Tx, caller access.Caller, name string) (Page, er
 		return Page{}, err
 	}
 	if !decision.HasPanels {
-		return show(tx, decision), nil
+		return show(tx, reader{Decision: decision}), nil
 	}
+	r := readerOf(tx, decision)
 	current := answer{outline: page.Outline(tx, decision.PageID)}
 	current.facts = store.All(tx.Query(`SELECT `+page.PulseColumns+`, COALESCE(c.name, ''), n.seq
 		FROM panels n LEFT JOIN crews c ON c.id = n.crew_id WHERE n.page_id = $1 ORDER BY n.place`, decision.PageID),
@@ -60,7 +61,8 @@ func (s *Service) Get(tx *store.Tx, caller access.Caller, name string) (Page, er
 	readers := audience{pageID: decision.PageID, abilities: abilitiesOf(decision)}
 	for i := range current.facts {
 		f := &current.facts[i]
-		if f.state = f.pulse.State(tx.Now()); decision.Sees(f.pulse.CrewID) {
+		f.state = f.pulse.State(tx.Now())
+		if r.sees(f.pulse.CrewID) {
 			readers.visible |= 1 << i
 		}
 	}
@@ -68,7 +70,8 @@ func (s *Service) Get(tx *store.Tx, caller access.Caller, name string) (Page, er
 		return kept.page, nil
 	}
 	// A failed statement leaves a page short of panels, and that must not be kept.
-	if current.page = show(tx, decision); len(current.page.Panels) == len(current.facts) && current.page.Version != 0 {
+	current.page = show(tx, r)
+	if len(current.page.Panels) == len(current.facts) && current.page.Version != 0 {
 		err = s.answers.keep(readers, &current)
 	}
 	return current.page, err
@@ -93,7 +96,8 @@ func (a *answers) keep(readers audience, fresh *answer) error {
 	if old := a.kept[readers]; old != nil {
 		a.bytes -= len(old.page.encoded)
 	}
-	if a.bytes += encoded.Len(); a.kept == nil || a.bytes > maxAnswerBytes {
+	a.bytes += encoded.Len()
+	if a.kept == nil || a.bytes > maxAnswerBytes {
 		a.kept, a.bytes = map[audience]*answer{}, encoded.Len()
 	}
 	a.kept[readers] = fresh

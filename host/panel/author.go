@@ -43,10 +43,23 @@ func (d Draft) create(tx *store.Tx, caller access.Caller, kinds []Kind) (Page, e
 	if err != nil {
 		return Page{}, err
 	}
-	if d.Insert(tx, decision); len(d.Panels) > 0 {
-		decision, _, err = save(tx, decision, kinds, definition.Page{Name: d.Name, Description: d.Description, Panels: d.Panels})
+	d.Insert(tx, decision)
+	if len(d.Panels) > 0 {
+		_, err := save(tx, decision, kinds, definition.Page{Name: d.Name, Description: d.Description, Panels: d.Panels})
+		if err != nil {
+			return Page{}, err
+		}
 	}
-	return show(tx, decision), err
+	return showChanged(tx, caller, decision.PageID)
+}
+
+// showChanged decides again, since rights differ once a page holds panels or belongs to a crew.
+func showChanged(tx *store.Tx, caller access.Caller, pageID string) (Page, error) {
+	decision, err := access.Decide(tx, caller, "@"+pageID, access.Reach)
+	if err != nil {
+		return Page{}, err
+	}
+	return show(tx, readerOf(tx, decision)), nil
 }
 
 func (d Draft) owningCrew(tx *store.Tx, person access.Person) (string, error) {
@@ -72,7 +85,7 @@ type Change struct {
 	BaseVersion int64              `json:"base_version,omitempty" jsonschema:"refuse unless this is still the page's version"`
 }
 
-// Update renames any page, or saves a new version of a page of panels.
+// Update saves a new version of a page of panels, or gives an empty page its panels. Any other it has renamed.
 func (s *Service) Update(ctx context.Context, caller access.Caller, name string, change Change) (Page, error) {
 	return authoring(ctx, s, caller, func(tx *store.Tx, kinds []Kind) (Page, error) {
 		decision, err := access.Decide(tx, caller, name, access.Edit)
@@ -83,20 +96,26 @@ func (s *Service) Update(ctx context.Context, caller access.Caller, name string,
 		if err := change.check(decision, current); err != nil {
 			return Page{}, err
 		}
-		next := definition.Page{Name: cmp.Or(change.Name, current.Name), Description: *cmp.Or(change.Description, &current.Description), Panels: change.Panels}
-		if change.Panels == nil {
-			err = rename(tx, decision, current.Version, next)
-		} else {
-			decision, _, err = save(tx, decision, kinds, next)
+		name, description := cmp.Or(change.Name, current.Name), *cmp.Or(change.Description, &current.Description)
+		switch {
+		case change.Panels != nil:
+			_, err = save(tx, decision, kinds, definition.Page{Name: name, Description: description, Panels: change.Panels})
+		case decision.HasPanels:
+			err = renameDefinition(tx, decision, current.Version, name, description)
+		default:
+			err = page.Rename(tx, decision, name, description)
 		}
-		return show(tx, decision), err
+		if err != nil {
+			return Page{}, err
+		}
+		return showChanged(tx, caller, decision.PageID)
 	})
 }
 
 func (c Change) check(decision access.Decision, current page.Summary) error {
 	switch {
-	case !decision.HasPanels && decision.OwnerID != decision.UserID:
-		return problem.Forbidden("only the page owner may rename it or give it panels")
+	case c.Panels != nil && !decision.HasPanels && !decision.Can(access.Fill):
+		return decision.Require(access.Fill)
 	case c.Slug != "" && c.Slug != decision.Slug:
 		return problem.BadRequest("the definition is for %.70q, but this page is %s, and a slug cannot change", c.Slug, decision.Slug)
 	case c.Panels != nil && (current.ApplicationID != "" || decision.ReservedFor != ""):

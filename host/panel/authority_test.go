@@ -141,7 +141,7 @@ func TestEditingIsNoWayToAnotherCrewsData(t *testing.T) {
 	s.olga.Do("GET /pages/board/panels/cash/data", nil).Has("#", 0)
 }
 
-func TestAGrantEndsWithItsIssuersStanding(t *testing.T) {
+func TestAGrantEndsWithItsIssuersRight(t *testing.T) {
 	s := start(t)
 	s.olga.Do("POST /pages", J{"slug": "board", "owner": "crew/finance", "panels": []J{metric("load", "ops")}}).Want(403)
 	s.olga.Do("POST /pages", J{"slug": "board", "owner": "crew/ops", "panels": []J{metric("load", "ops")}}).Want(201).Has("owner", "crew/ops")

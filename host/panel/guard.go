@@ -7,7 +7,7 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// The right to edit a page is authority over its arrangement. These checks keep
+// The right to edit a page lets someone arrange its panels. These checks keep
 // it from becoming a way to read a crew's data, to publish, or to run a routine.
 
 // claim records whose data is pushed under a panel's id.
@@ -23,7 +23,7 @@ func (s *saving) checkClaim(panel *definition.Panel) error {
 		return nil
 	}
 	moves := s.targets[panel.Owner].id != claimant
-	if s.Sees(claimant) {
+	if s.sees(claimant) {
 		if moves {
 			s.tx.Exec(`DELETE FROM panel_claims WHERE page_id = $1 AND name = $2`, s.PageID, panel.ID)
 		}
@@ -44,7 +44,7 @@ func (s *saving) turnsPublic(panel *definition.Panel) bool {
 
 // checkPublic counts adding a panel to a page that has a public link as publishing.
 func (s *saving) checkPublic(panel *definition.Panel) error {
-	if s.turnsPublic(panel) && (!s.Can(access.Publish) || !s.Sees(s.targets[panel.Owner].id)) &&
+	if s.turnsPublic(panel) && (!s.Can(access.Publish) || !s.sees(s.targets[panel.Owner].id)) &&
 		s.tx.Query(`SELECT 1 FROM public_links WHERE page_id = $1 AND revoked_at = 0 AND expires_at > $2`, s.PageID, s.tx.Now()).Exists() {
 		return problem.Forbidden("this page has a public link, so only someone who may publish it, and sees the panel %s, can mark that public", panel.ID)
 	}
@@ -55,7 +55,7 @@ func (s *saving) checkPublic(panel *definition.Panel) error {
 func (s *saving) checkRoutines() error {
 	kept := routineUses(&s.before)
 	for use, ref := range routineUses(s.next) {
-		if kept[use] == "" && !s.Sees(s.targets[ref].crewID) {
+		if kept[use] == "" && !s.sees(s.targets[ref].crewID) {
 			return problem.Forbidden("only an admin, or a member of the crew that it was registered for, may add or change a use of %s", ref)
 		}
 	}

@@ -45,20 +45,20 @@ func links(tx *store.Tx, condition string, args ...any) []Link {
 	})
 }
 
-// speaker returns the standing of the person whom a link speaks for, if the link works now.
-func (l *Link) speaker(tx *store.Tx) (access.Decision, bool) {
+// publisher returns the person whom a link speaks for, if the link works now.
+func (l *Link) publisher(tx *store.Tx) (_ reader, live bool) {
 	if l.RevokedAt != 0 || l.ExpiresAt <= tx.Now() {
-		return access.Decision{}, false
+		return reader{}, false
 	}
 	decision, err := access.DecideFor(tx, l.creatorID, l.pageID, access.Publish)
-	return decision, err == nil
+	return readerOf(tx, decision), err == nil
 }
 
 // publicPanels names the panels that are marked public and that the publisher sees.
-func publicPanels(publisher access.Decision, panels []row) []string {
+func publicPanels(publisher reader, panels []row) []string {
 	names := []string{}
 	for _, panel := range panels {
-		if panel.Public && publisher.Sees(panel.pulse.CrewID) {
+		if panel.Public && publisher.sees(panel.pulse.CrewID) {
 			names = append(names, panel.ID)
 		}
 	}
@@ -80,13 +80,13 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, name string
 		if err != nil {
 			return Link{}, err
 		}
-		return planLink(tx, decision, days)
+		return planLink(tx, readerOf(tx, decision), days)
 	}
 	// The caller is checked before the host spends time on their password.
 	_, err := store.Reading(ctx, s.store, plan)
 	var passwordHash string
 	if err == nil && p.Password != "" {
-		passwordHash, err = access.HashLinkPassword(ctx, p.Password)
+		passwordHash, err = access.HashSharedPassword(ctx, p.Password)
 	}
 	if err != nil {
 		return Link{}, err
@@ -101,7 +101,7 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, name string
 	})
 }
 
-func planLink(tx *store.Tx, publisher access.Decision, days int64) (Link, error) {
+func planLink(tx *store.Tx, publisher reader, days int64) (Link, error) {
 	member, err := publisher.FindMember(tx, publisher.UserID)
 	link := Link{
 		ID: store.NewID("lnk"), Token: access.NewSecret("public"), ExpiresAt: tx.Now().Add(time.Duration(days) * 24 * time.Hour),
@@ -122,7 +122,7 @@ func planLink(tx *store.Tx, publisher access.Decision, days int64) (Link, error)
 func (l *Link) insert(tx *store.Tx) {
 	tx.Exec(`INSERT INTO public_links (id, page_id, secret_hash, password_hash, show_provenance, created_by, created_at, expires_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, l.ID, l.pageID, access.HashSecret(l.Token), l.passwordHash, l.ShowProvenance, l.creatorID, l.CreatedAt, l.ExpiresAt)
-	publisher, _ := l.speaker(tx)
+	publisher, _ := l.publisher(tx)
 	publisher.Record(tx, "page.published", audit.Detail{"id": l.ID, "panels": l.Panels, "expires_at": l.ExpiresAt, "has_password": l.HasPassword})
 }
 
@@ -140,9 +140,10 @@ func ListLinks(tx *store.Tx, caller access.Caller, name string) (Links, error) {
 	}
 	all, panels := links(tx, `l.page_id = $1`, decision.PageID), rowsOf(tx, decision.PageID)
 	for i := range all {
-		var publisher access.Decision
-		publisher, all[i].Live = all[i].speaker(tx)
-		if all[i].Panels = []string{}; all[i].Live {
+		var publisher reader
+		publisher, all[i].Live = all[i].publisher(tx)
+		all[i].Panels = []string{}
+		if all[i].Live {
 			all[i].Panels = publicPanels(publisher, panels)
 		}
 	}
@@ -156,14 +157,19 @@ func RevokeLink(tx *store.Tx, caller access.Caller, name, id string) (Revoked, e
 		return Revoked{}, err
 	}
 	found := links(tx, `l.page_id = $1 AND l.id = $2`, decision.PageID, id)
-	if err = decision.Require(access.Publish); slices.ContainsFunc(found, func(l Link) bool { return l.creatorID == decision.UserID }) {
-		err = decision.MayWithdraw()
+	err = decision.Require(access.Publish)
+	if slices.ContainsFunc(found, func(l Link) bool { return l.creatorID == decision.UserID }) {
+		err = decision.Meets(access.Withdraw)
 	}
-	if err == nil && len(found) == 0 {
-		err = problem.NotFound("this page has no public link with the id %.60q", id)
+	if err != nil {
+		return Revoked{}, err
 	}
-	if err == nil && tx.Change(`UPDATE public_links SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
+	if len(found) == 0 {
+		return Revoked{}, problem.NotFound("this page has no public link with the id %.60q", id)
+	}
+	if found[0].RevokedAt == 0 {
+		tx.Exec(`UPDATE public_links SET revoked_at = $2 WHERE id = $1`, id, tx.Now())
 		decision.Record(tx, "page.unpublished", audit.Detail{"id": id})
 	}
-	return Revoked{id, true}, err
+	return Revoked{id, true}, nil
 }

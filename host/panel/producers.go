@@ -26,9 +26,23 @@ func (s *Service) Push(ctx context.Context, caller access.Caller, at Address, pu
 		if err != nil {
 			return admitted{}, err
 		}
-		return admitted{row: panel, actorID: decision.UserID, via: "push:" + panel.key}, decision.MayProduce(tx, panel.ID, !panel.Producer.Registered())
+		return admitted{row: panel, actorID: decision.UserID, via: "push:" + panel.key}, mayProduce(tx, decision, panel)
 	}, push)
-	return receipt, s.reportRefusal(ctx, err, at.Panel, func(tx *store.Tx) (audit.Source, bool) { return access.Refused(tx, caller, at.Page) })
+	return receipt, s.reportRefusal(ctx, err, at.Panel, func(tx *store.Tx) (audit.Source, bool) {
+		return findSender(tx, caller, at.Page)
+	})
+}
+
+// findSender names the page and the person of a push that was refused, even where that page is hidden from them.
+func findSender(tx *store.Tx, caller access.Caller, page string) (source audit.Source, found bool) {
+	person, err := access.Enter(tx, caller, access.Browse)
+	if err != nil {
+		return source, false
+	}
+	source = audit.Source{WorkspaceID: person.WorkspaceID, ActorID: person.UserID}
+	found = tx.Query(`SELECT id FROM pages WHERE workspace_id = $1 AND $2 IN (slug, '@' || id) AND deleted_at = 0`,
+		person.WorkspaceID, page).First(&source.PageID)
+	return source, found
 }
 
 var errDeadToken = problem.NotFound("this token is wrong, revoked or expired")

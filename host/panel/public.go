@@ -59,15 +59,15 @@ var (
 // opening is a link that works.
 type opening struct {
 	Link
-	publisher access.Decision
+	publisher reader
 }
 
-func (v PublicRequest) open(tx *store.Tx) (opening, error) {
+func (r PublicRequest) open(tx *store.Tx) (opening, error) {
 	if err := hold.Require(tx); err != nil {
 		return opening{}, err
 	}
-	for _, link := range links(tx, `l.secret_hash = $1`, access.HashSecret(v.Token)) {
-		if publisher, live := link.speaker(tx); live {
+	for _, link := range links(tx, `l.secret_hash = $1`, access.HashSecret(r.Token)) {
+		if publisher, live := link.publisher(tx); live {
 			return opening{link, publisher}, nil
 		}
 	}
@@ -75,32 +75,32 @@ func (v PublicRequest) open(tx *store.Tx) (opening, error) {
 }
 
 // View opens a public link.
-func (s *Service) View(ctx context.Context, v PublicRequest) (PublicPage, error) {
-	o, err := store.Reading(ctx, s.store, v.open)
+func (s *Service) View(ctx context.Context, r PublicRequest) (PublicPage, error) {
+	o, err := store.Reading(ctx, s.store, r.open)
 	switch {
-	case v.Password != nil && (o.HasPassword || errors.Is(err, errDeadLink)):
+	case r.Password != nil && (o.HasPassword || errors.Is(err, errDeadLink)):
 		var right bool
-		if right, err = s.door.TryLinkPassword(ctx, v.Address, v.Token, *v.Password, o.passwordHash); err == nil && !right {
+		if right, err = s.door.TrySharedPassword(ctx, r.Address, r.Token, *r.Password, o.passwordHash); err == nil && !right {
 			err = errLocked
 		}
 	case o.HasPassword:
 		err = errNeedsPassword
 	}
 	if err == nil {
-		err = s.store.Write(ctx, v.count)
+		err = s.store.Write(ctx, r.count)
 	}
 	if err != nil {
 		return PublicPage{}, err
 	}
 	return store.Reading(ctx, s.store, func(tx *store.Tx) (PublicPage, error) {
-		o, err := v.open(tx)
+		o, err := r.open(tx)
 		return o.show(tx), err
 	})
 }
 
 // count spends one view, and journals the first of each day.
-func (v PublicRequest) count(tx *store.Tx) error {
-	o, err := v.open(tx)
+func (r PublicRequest) count(tx *store.Tx) error {
+	o, err := r.open(tx)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (v PublicRequest) count(tx *store.Tx) error {
 	}
 	tx.Exec(`UPDATE public_links SET view_pace = $2, last_seen_at = $3 WHERE id = $1`, o.ID, pace, tx.Now())
 	if day := clock.Time(24 * time.Hour / time.Millisecond); o.LastSeenAt/day != tx.Now()/day {
-		audit.Record(tx, audit.Source{WorkspaceID: o.publisher.WorkspaceID, PageID: o.pageID, ActorID: o.ID}, "page.public_view", audit.Detail{"network": networkOf(v.Address)})
+		audit.Record(tx, audit.Source{WorkspaceID: o.publisher.WorkspaceID, PageID: o.pageID, ActorID: o.ID}, "page.public_view", audit.Detail{"network": networkOf(r.Address)})
 	}
 	return nil
 }
@@ -130,7 +130,7 @@ func (o opening) show(tx *store.Tx) PublicPage {
 	outline := page.Outline(tx, o.pageID)
 	public := PublicPage{Name: outline.Name, Description: outline.Description, ExpiresAt: o.ExpiresAt, Panels: []PublicPanel{}}
 	for _, f := range fill(tx, o.pageID) {
-		if !f.Public || !o.publisher.Sees(f.pulse.CrewID) {
+		if !f.Public || !o.publisher.sees(f.pulse.CrewID) {
 			continue
 		}
 		panel := PublicPanel{ID: f.ID, Schema: f.Schema, Title: f.Title, Icon: f.Icon, Span: f.Span, State: f.pulse.State(tx.Now()), ProducedAt: f.pulse.ProducedAt}

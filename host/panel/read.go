@@ -30,8 +30,11 @@ type Abilities struct {
 	CanAct     bool `json:"can_act,omitempty" jsonschema:"dispatch the actions of the panels that you see"`
 }
 
-func abilitiesOf(s access.Decision) Abilities {
-	return Abilities{s.Can(access.ReadPrivate), s.Can(access.Edit), s.Can(access.Manage), s.Can(access.Publish), s.MayAct() == nil}
+func abilitiesOf(d access.Decision) Abilities {
+	return Abilities{
+		Authored: d.Can(access.ReadPrivate), CanEdit: d.Can(access.Edit), CanManage: d.Can(access.Manage),
+		CanPublish: d.Can(access.Publish), CanAct: mayAct(d) == nil,
+	}
 }
 
 // Tab is one screen of a page.
@@ -95,17 +98,18 @@ func fill(tx *store.Tx, pageID string) []filled {
 	})
 }
 
-func show(tx *store.Tx, decision access.Decision) Page {
-	p := Page{Summary: page.Outline(tx, decision.PageID), Panels: []Shown{}}
-	if !decision.HasPanels {
+func show(tx *store.Tx, r reader) Page {
+	p := Page{Summary: page.Outline(tx, r.PageID), Panels: []Shown{}}
+	if !r.HasPanels {
 		return p
 	}
-	p.Abilities = abilitiesOf(decision)
-	panels := fill(tx, decision.PageID)
+	p.Abilities = abilitiesOf(r.Decision)
+	panels := fill(tx, r.PageID)
 	for i := range panels {
 		f := &panels[i]
-		visible := decision.Sees(f.pulse.CrewID)
-		if p.Add(&f.pulse, visible, tx.Now()); visible {
+		visible := r.sees(f.pulse.CrewID)
+		p.Add(&f.pulse, visible, tx.Now())
+		if visible {
 			p.Panels = append(p.Panels, f.shown(tx.Now(), p.Authored))
 		} else {
 			p.Panels = append(p.Panels, Shown{SealedID: f.ID, Span: f.Span, Sealed: true, OwnerCrewName: cmp.Or(f.crewName, f.Owner.Name())})
@@ -143,14 +147,15 @@ func tabsOf(panels []filled) (tabs []Tab) {
 	return tabs
 }
 
-// Visible returns the caller's standing on a page of panels, and the ids of the panels that they see.
+// Visible returns the decision on a page of panels, and the ids of the panels that they see.
 func Visible(tx *store.Tx, caller access.Caller, name string) (decision access.Decision, ids []string, err error) {
 	if decision, err = enter(tx, caller, name, access.Reach); err != nil {
 		return decision, nil, err
 	}
+	r := readerOf(tx, decision)
 	var id, crewID string
 	tx.Query(`SELECT name, COALESCE(crew_id, '') FROM panels WHERE page_id = $1 ORDER BY place`, decision.PageID).While(func() bool {
-		if decision.Sees(crewID) {
+		if r.sees(crewID) {
 			ids = append(ids, id)
 		}
 		return true

@@ -59,7 +59,7 @@ func (a Address) open(tx *store.Tx, caller access.Caller) (access.Decision, *row
 		return decision, nil, err
 	}
 	panel, err := findRow(tx, decision.PageID, a.Panel)
-	if err == nil && !decision.Sees(panel.pulse.CrewID) {
+	if err == nil && !readerOf(tx, decision).sees(panel.pulse.CrewID) {
 		err = noPanel(a.Panel)
 	}
 	return decision, panel, err

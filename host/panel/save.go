@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/library/routine"
@@ -35,7 +34,8 @@ func resolve(tx *store.Tx, person access.Person, d *definition.Page) (found map[
 			t = target{r.ID, r.CrewID}
 		}
 		// A definition holds slugs and never ids, so that it can move.
-		if found[reference.Ref] = t; err != nil || t.id == reference.Ref.Name() {
+		found[reference.Ref] = t
+		if err != nil || t.id == reference.Ref.Name() {
 			missing = append(missing, string(reference.Ref))
 		}
 	}
@@ -44,7 +44,7 @@ func resolve(tx *store.Tx, person access.Person, d *definition.Page) (found map[
 
 // saving is a definition on its way to being a page's current one.
 type saving struct {
-	access.Decision
+	reader
 	tx      *store.Tx
 	kinds   []Kind
 	before  definition.Page
@@ -52,57 +52,36 @@ type saving struct {
 	targets map[definition.Ref]target
 }
 
-// save is the one way to change a page's panels. It returns the standing on the page as it now is, and the panels that start afresh.
-func save(tx *store.Tx, decision access.Decision, kinds []Kind, next definition.Page) (_ access.Decision, added []string, err error) {
-	if !decision.HasPanels {
-		if decision, err = decision.WithPanels(tx); err == nil {
-			err = checkRoom(tx, decision.WorkspaceID)
-		}
+// save is the one way to change a page's panels. It returns those that start afresh.
+func save(tx *store.Tx, author access.Decision, kinds []Kind, next definition.Page) (added []string, err error) {
+	if !author.HasPanels {
+		err = checkRoom(tx, author.WorkspaceID)
 	}
-	if err = cmp.Or(err, next.Check(), page.Rename(tx, decision, next.Name, next.Description)); err != nil {
-		return decision, nil, err
+	if err := cmp.Or(err, next.Check()); err != nil {
+		return nil, err
 	}
-	version := page.Outline(tx, decision.PageID).Version
-	s := saving{Decision: decision, tx: tx, kinds: kinds, before: definitionOf(tx, decision.PageID, version), next: &next}
+	before := definitionOf(tx, author.PageID, page.Outline(tx, author.PageID).Version)
+	s := saving{reader: readerOf(tx, author), tx: tx, kinds: kinds, before: before, next: &next}
 	if err := s.check(); err != nil {
-		return decision, nil, err
+		return nil, err
 	}
 	if err := s.adoptOrphans(); err != nil {
-		return decision, nil, err
+		return nil, err
 	}
-	saved, err := addVersion(tx, decision, &next)
-	if err != nil {
-		return decision, nil, err
+	if err := addVersion(tx, author, &next); err != nil {
+		return nil, err
 	}
 	added, err = s.replaceRows()
-	decision.Record(tx, "page.saved", audit.Detail{"version": saved, "panels": len(next.Panels)})
-	if definition.Key(s.before.Panels) != definition.Key(next.Panels) {
-		refresh(tx, rowsOf(tx, decision.PageID), definition.OnPanelsChanged)
+	if definition.Key(before.Panels) != definition.Key(next.Panels) {
+		refresh(tx, rowsOf(tx, author.PageID), definition.OnPanelsChanged)
 	}
-	return decision, added, err
-}
-
-// rename changes only a page's name and description. It checks no panel, so it works where a crew or producer is gone.
-func rename(tx *store.Tx, decision access.Decision, version int64, next definition.Page) error {
-	if err := page.Rename(tx, decision, next.Name, next.Description); err != nil {
-		return err
-	}
-	if !decision.HasPanels {
-		decision.Record(tx, "page.renamed", nil)
-		return nil
-	}
-	next.Panels = definitionOf(tx, decision.PageID, version).Panels
-	if err := next.Check(); err != nil {
-		return err
-	}
-	saved, err := addVersion(tx, decision, &next)
-	decision.Record(tx, "page.saved", audit.Detail{"version": saved, "panels": len(next.Panels)})
-	return err
+	return added, err
 }
 
 func (s *saving) check() error {
 	var missing []string
-	if s.targets, missing = resolve(s.tx, s.Person, s.next); len(missing) > 0 {
+	s.targets, missing = resolve(s.tx, s.Person, s.next)
+	if len(missing) > 0 {
 		return problem.BadRequest("this workspace has no %s; an admin adds a crew with `crafthost crews create`; "+
 			"an agent with `crafthost agents add`; a routine with `crafthost routines add`",
 			strings.Join(missing, ", ")).With("unresolved", missing)
@@ -152,7 +131,7 @@ func (s *saving) adoptOrphans() error {
 		if old.pulse.CrewID != "" || panel == nil {
 			continue
 		}
-		if !s.Sees(old.pulse.CrewID) {
+		if !s.sees(old.pulse.CrewID) {
 			if old.seq == 0 {
 				continue
 			}
@@ -182,11 +161,15 @@ func (s *saving) replaceRows() (added []string, err error) {
 		panel := &s.next.Panels[place]
 		kind, _ := s.kindOf(panel)
 		producers := map[string]string{panel.Producer.Kind(): s.targets[panel.Producer].id}
-		if s.tx.Change(`INSERT INTO panels (id, page_id, name, crew_id, application_id, place, registered, sla_seconds, definition)
-			VALUES ($1, $2, $3, $4, '', 0, FALSE, 0, '') ON CONFLICT (page_id, name) DO NOTHING`, store.NewID("pnl"), s.PageID, panel.ID, s.targets[panel.Owner].id) > 0 {
+		inserted := s.tx.Change(`INSERT INTO panels
+				(id, page_id, name, crew_id, application_id, place, registered, sla_seconds, definition)
+			VALUES ($1, $2, $3, $4, '', 0, FALSE, 0, '') ON CONFLICT (page_id, name) DO NOTHING`,
+			store.NewID("pnl"), s.PageID, panel.ID, s.targets[panel.Owner].id)
+		if inserted > 0 {
 			added = append(added, panel.ID)
 		}
-		s.tx.Exec(`UPDATE panels SET application_id = $3, place = $4, registered = $5, routine_id = NULLIF($6, ''), agent_id = NULLIF($7, ''), sla_seconds = $8, definition = $9
+		s.tx.Exec(`UPDATE panels SET application_id = $3, place = $4, registered = $5,
+				routine_id = NULLIF($6, ''), agent_id = NULLIF($7, ''), sla_seconds = $8, definition = $9
 			WHERE page_id = $1 AND name = $2`, s.PageID, panel.ID, kind.ApplicationID, place, panel.Producer.Registered(),
 			producers[definition.Routine], producers[definition.Agent], panel.SLASeconds, store.JSON{Of: panel})
 	}

@@ -5,13 +5,11 @@ package panel
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"sync"
 
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/library/routine"
@@ -32,20 +30,6 @@ type Service struct {
 // NewService returns a Service.
 func NewService(path fence.Path, applications *application.Registry, routines *routine.Service, door *access.Door) *Service {
 	return &Service{store: path.Store, path: path, applications: applications, routines: routines, door: door}
-}
-
-var errNoPanels = problem.New(http.StatusNotFound, "no_panels", "this page holds no panels")
-
-// enter is access.Decide for a page that must hold panels.
-func enter(tx *store.Tx, caller access.Caller, page string, right access.Right) (access.Decision, error) {
-	decision, err := access.Decide(tx, caller, page, access.Reach)
-	if err != nil {
-		return decision, err
-	}
-	if !decision.HasPanels {
-		return decision, errNoPanels
-	}
-	return decision, decision.Require(right)
 }
 
 // Kind is a kind of panel that an installed package declares.

@@ -22,22 +22,35 @@ func definitionOf(tx *store.Tx, pageID string, seq int64) (d definition.Page) {
 	return d
 }
 
-// addVersion stores a definition as the page's next version, and returns that version's number.
-func addVersion(tx *store.Tx, author access.Decision, d *definition.Page) (int64, error) {
-	var current, next, oldest, freed int64
-	tx.Query(`SELECT definition_seq, next_definition_seq FROM pages WHERE id = $1`, author.PageID).First(&current, &next)
-	next = max(next, current+1)
-	tx.Query(`SELECT seq, size FROM page_versions WHERE page_id = $1 ORDER BY seq DESC LIMIT 1 OFFSET $2`, author.PageID, keptVersions-1).
-		First(&oldest, &freed)
+// addVersion stores a definition as the page's next version.
+func addVersion(tx *store.Tx, author access.Decision, d *definition.Page) error {
+	next, err := page.Redefine(tx, author, d.Name, d.Description)
+	if err != nil {
+		return err
+	}
+	var oldest, freed int64
+	tx.Query(`SELECT seq, size FROM page_versions WHERE page_id = $1 ORDER BY seq DESC LIMIT 1 OFFSET $2`,
+		author.PageID, keptVersions-1).First(&oldest, &freed)
 	size := int64(len(definition.Key(d)))
 	if err := quota.Charge(tx, author.PageID, size-freed); err != nil {
-		return 0, err
+		return err
 	}
 	tx.Exec(`DELETE FROM page_versions WHERE page_id = $1 AND seq = $2`, author.PageID, oldest)
-	tx.Exec(`INSERT INTO page_versions (page_id, seq, author_id, created_at, size, definition) VALUES ($1, $2, $3, $4, $5, $6)`,
-		author.PageID, next, author.UserID, tx.Now(), size, store.JSON{Of: d})
-	tx.Exec(`UPDATE pages SET definition_seq = $2 WHERE id = $1`, author.PageID, next)
-	return next, nil
+	tx.Exec(`INSERT INTO page_versions (page_id, seq, author_id, created_at, size, definition)
+		VALUES ($1, $2, $3, $4, $5, $6)`, author.PageID, next, author.UserID, tx.Now(), size, store.JSON{Of: d})
+	author.Record(tx, "page.saved", audit.Detail{"version": next, "panels": len(d.Panels)})
+	return nil
+}
+
+// renameDefinition saves a version again under another name.
+// It resolves no reference, so it works where a crew or producer is gone.
+func renameDefinition(tx *store.Tx, author access.Decision, version int64, name, description string) error {
+	d := definitionOf(tx, author.PageID, version)
+	d.Name, d.Description = name, description
+	if err := d.Check(); err != nil {
+		return err
+	}
+	return addVersion(tx, author, &d)
 }
 
 // editable is enter for those who may read whole definitions, with the sealed panels' own.
@@ -134,13 +147,13 @@ func (s *Service) Rollback(ctx context.Context, caller access.Caller, name strin
 		}
 		earlier, err := keptDefinition(tx, decision.PageID, to)
 		if err == nil {
-			_, result.AwaitingData, err = save(tx, decision, kinds, earlier)
+			result.AwaitingData, err = save(tx, decision, kinds, earlier)
 		}
 		if err != nil {
 			return result, err
 		}
 		decision.Record(tx, "page.rolled_back", audit.Detail{"to": to})
-		result.Page = show(tx, decision)
+		result.Page = show(tx, readerOf(tx, decision))
 		result.RolledBackTo, result.Version = to, result.Page.Version
 		return result, nil
 	})

@@ -46,7 +46,8 @@ func (r *row) noteLapse(tx *store.Tx) {
 		return
 	}
 	tx.Exec(`UPDATE panels SET lapsed = $2 WHERE id = $1`, r.key, !r.lapsed)
-	if tx.Announce(r.pageID, r.ID); r.lapsed {
+	tx.Announce(r.pageID, r.ID)
+	if r.lapsed {
 		r.record(tx, audit.System, "page.panel.recovered", audit.Detail{})
 		return
 	}

@@ -26,7 +26,7 @@ type Webhook struct {
 	CreatedAt   clock.Time `json:"created_at"`
 	FireCount   int64      `json:"fire_count"`
 	LastFiredAt clock.Time `json:"last_fired_at,omitempty"`
-	Live        bool       `json:"live" jsonschema:"false once it is revoked, or its issuer has lost standing"`
+	Live        bool       `json:"live" jsonschema:"false once it is revoked, or its issuer could no longer issue it"`
 }
 
 // Webhooks is a page's webhooks.
@@ -88,7 +88,8 @@ func RevokeWebhook(tx *store.Tx, caller access.Caller, name, id string) (Revoked
 	if len(webhooks(tx, `n.page_id = $1 AND w.id = $2`, decision.PageID, id)) == 0 {
 		return Revoked{}, problem.NotFound("this page has no webhook with the id %.60q", id)
 	}
-	if tx.Change(`UPDATE panel_webhooks SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now()) > 0 {
+	revoked := tx.Change(`UPDATE panel_webhooks SET revoked_at = $2 WHERE id = $1 AND revoked_at = 0`, id, tx.Now())
+	if revoked > 0 {
 		decision.Record(tx, "page.webhook_revoked", audit.Detail{"id": id})
 	}
 	return Revoked{id, true}, nil

@@ -39,9 +39,9 @@ func Show(tx *store.Tx, caller access.Caller) (Overview, error) {
 		First(&used, &limit, &overview.DocumentLimitBytes)
 	overview.Workspace = usageOf(used, limit)
 	overview.Pages = store.All(tx.Query(`SELECT p.id, p.slug, p.name, COALESCE(d.application_id, ''),
-			p.deleted_at <> 0, p.used_bytes, COALESCE(p.quota_bytes, $2)
-		FROM pages p LEFT JOIN documents d ON d.page_id = p.id
-		WHERE p.workspace_id = $1 ORDER BY p.used_bytes DESC, p.slug`, admin.WorkspaceID, overview.DocumentLimitBytes),
+			p.deleted_at <> 0, COALESCE(q.used_bytes, 0) AS used, COALESCE(q.quota_bytes, $2)
+		FROM pages p LEFT JOIN documents d ON d.page_id = p.id LEFT JOIN page_quotas q ON q.page_id = p.id
+		WHERE p.workspace_id = $1 ORDER BY used DESC, p.slug`, admin.WorkspaceID, overview.DocumentLimitBytes),
 		func(p *PageUsage) []any {
 			return []any{&p.PageID, &p.Slug, &p.Name, &p.ApplicationID, &p.Deleted, &p.UsedBytes, &p.LimitBytes}
 		})
@@ -81,7 +81,8 @@ func Set(tx *store.Tx, caller access.Caller, limits Limits) error {
 			if err != nil {
 				return err
 			}
-			tx.Exec(`UPDATE pages SET quota_bytes = $2 WHERE id = $1`, page.PageID, limits.Document)
+			tx.Exec(`INSERT INTO page_quotas (page_id, quota_bytes) VALUES ($1, $2)
+				ON CONFLICT (page_id) DO UPDATE SET quota_bytes = $2`, page.PageID, limits.Document)
 			detail["page_id"] = page.PageID
 		}
 	}

@@ -49,8 +49,10 @@ func usageOf(used, limit Bytes) Usage {
 func (u Usage) share() float64 { return float64(u.UsedBytes) / float64(u.LimitBytes) }
 
 func read(tx *store.Tx, pageID string) (page, workspace Usage, workspaceID string) {
-	tx.Query(`SELECT p.used_bytes, COALESCE(p.quota_bytes, w.document_quota_bytes), w.used_bytes, w.quota_bytes, w.id
-		FROM pages p JOIN workspaces w ON w.id = p.workspace_id WHERE p.id = $1`, pageID).
+	tx.Query(`SELECT COALESCE(q.used_bytes, 0), COALESCE(q.quota_bytes, w.document_quota_bytes),
+			w.used_bytes, w.quota_bytes, w.id
+		FROM pages p JOIN workspaces w ON w.id = p.workspace_id LEFT JOIN page_quotas q ON q.page_id = p.id
+		WHERE p.id = $1`, pageID).
 		First(&page.UsedBytes, &page.LimitBytes, &workspace.UsedBytes, &workspace.LimitBytes, &workspaceID)
 	return usageOf(page.UsedBytes, page.LimitBytes), usageOf(workspace.UsedBytes, workspace.LimitBytes), workspaceID
 }
@@ -88,7 +90,8 @@ func Settle(tx *store.Tx, pageID string, usedBytes int64) {
 }
 
 func add(tx *store.Tx, workspaceID, pageID string, bytes Bytes) {
-	tx.Exec(`UPDATE pages SET used_bytes = used_bytes + $2 WHERE id = $1`, pageID, bytes)
+	tx.Exec(`INSERT INTO page_quotas (page_id, used_bytes) VALUES ($1, $2)
+		ON CONFLICT (page_id) DO UPDATE SET used_bytes = page_quotas.used_bytes + $2`, pageID, bytes)
 	tx.Exec(`UPDATE workspaces SET used_bytes = used_bytes + $2 WHERE id = $1`, workspaceID, bytes)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/host/store/clock"
 )
@@ -20,18 +21,16 @@ type Post struct {
 	Kind, ActorID, Message     string
 }
 
-const activeMembers = `SELECT m.user_id FROM members m WHERE m.workspace_id = $1 AND NOT m.suspended AND `
-
 // ToOwner tells the page's owner, or each member of its owning crew.
 func (p Post) ToOwner(tx *store.Tx) {
-	p.send(tx, store.Column[string](tx.Query(activeMembers+`EXISTS (SELECT 1 FROM pages p WHERE p.id = $2 AND (p.owner_user_id = m.user_id
-		OR p.owner_crew_id IN (SELECT crew_id FROM crew_members WHERE user_id = m.user_id)))`, p.WorkspaceID, p.PageID)))
+	p.send(tx, append(access.ByOwnership.People(tx, p.PageID), access.ByOwningCrew.People(tx, p.PageID)...))
 }
 
-// ToCrew tells each member of a crew, named by its slug.
+// ToCrew tells each active member of a crew that the page's author has named, by its slug.
 func (p Post) ToCrew(tx *store.Tx, crew string) {
-	p.send(tx, store.Column[string](tx.Query(activeMembers+`m.user_id IN (SELECT user_id FROM crew_members
-		WHERE crew_id IN (SELECT id FROM crews WHERE workspace_id = $1 AND slug = $2))`, p.WorkspaceID, crew)))
+	p.send(tx, store.Column[string](tx.Query(`SELECT m.user_id FROM crews c JOIN crew_members cm ON cm.crew_id = c.id
+		JOIN members m ON m.user_id = cm.user_id AND m.workspace_id = c.workspace_id AND NOT m.suspended
+		WHERE c.workspace_id = $1 AND c.slug = $2`, p.WorkspaceID, crew)))
 }
 
 // ToAdmins tells the workspace's owners and admins. So does any other way of sending that finds nobody.
@@ -40,12 +39,13 @@ func (p Post) ToAdmins(tx *store.Tx) { p.send(tx, nil) }
 // send counts a repeat of a notice that is still unread, so that a looping script fills no inbox.
 func (p Post) send(tx *store.Tx, userIDs []string) {
 	if len(userIDs) == 0 {
-		userIDs = store.Column[string](tx.Query(activeMembers+`m.role IN ('OWNER', 'ADMIN')`, p.WorkspaceID))
+		userIDs = access.ByAdminRole.People(tx, p.PageID)
 	}
 	for _, userID := range userIDs {
-		if tx.Change(`UPDATE notices SET repeats = repeats + 1, posted_at = $7
+		repeated := tx.Change(`UPDATE notices SET repeats = repeats + 1, posted_at = $7
 			WHERE user_id = $1 AND page_id = $2 AND panel = $3 AND kind = $4 AND actor_id = $5 AND message = $6 AND read_at = 0`,
-			userID, p.PageID, p.Panel, p.Kind, p.ActorID, p.Message, tx.Now()) == 0 {
+			userID, p.PageID, p.Panel, p.Kind, p.ActorID, p.Message, tx.Now())
+		if repeated == 0 {
 			tx.Exec(`INSERT INTO notices (id, workspace_id, user_id, page_id, panel, kind, actor_id, message, posted_at)
 				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, store.NewID("ntc"), p.WorkspaceID, userID, p.PageID, p.Panel, p.Kind, p.ActorID, p.Message, tx.Now())
 		}

@@ -86,7 +86,8 @@ func (c *Counts) of(state State) *int {
 
 // Add counts one panel.
 func (r *Rollup) Add(pulse *Pulse, visible bool, now clock.Time) {
-	if r.PanelCount++; !visible {
+	r.PanelCount++
+	if !visible {
 		return
 	}
 	*r.PanelStates.of(pulse.State(now))++

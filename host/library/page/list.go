@@ -30,19 +30,26 @@ type Filter struct {
 	Offset    int64    `json:"offset,omitempty" jsonschema:"how many to skip"`
 }
 
+// Conditions on a page p, whose $1 to $3 are a person's Arguments.
+var (
+	reached     = `p.deleted_at = 0 AND ` + access.Holds(access.Reach)
+	recoverable = `p.deleted_at <> 0 AND ` + access.Holds(access.Oversee)
+)
+
 // List returns the pages that the caller reaches, and how many passed the filter before Limit and Offset.
 func List(tx *store.Tx, caller access.Caller, filter Filter) (pages []Summary, total int, err error) {
 	person, err := access.Enter(tx, caller, access.Browse)
 	if err = cmp.Or(err, filter.check(tx)); err != nil {
 		return nil, 0, err
 	}
+	condition := reached
 	if filter.Deleted {
+		condition = recoverable
 		// This is the only listing that has them, and each still takes room.
 		filter.Archived = cmp.Or(filter.Archived, "include")
 		filter.TestItems = cmp.Or(filter.TestItems, "include")
 	}
-	const reached = access.ReachablePages + ` AND (p.deleted_at <> 0) = $4`
-	pages = summaries(tx, reached+` ORDER BY updated DESC, p.slug`, person.ReachArguments(filter.Deleted)...)
+	pages = summaries(tx, condition+` ORDER BY updated DESC, p.slug`, person.Arguments()...)
 	byPage := rollups(tx, person, `p.workspace_id = $1 AND p.definition_seq <> 0`, person.WorkspaceID)
 	for i := range pages {
 		pages[i].Rollup = byPage[pages[i].ID]

@@ -1,4 +1,5 @@
 // Package page keeps pages: the named, owned places that hold a document or panels.
+// No other package writes their table.
 package page
 
 import (
@@ -28,7 +29,7 @@ type Spec struct {
 	ReservedFor string `json:"-"`
 }
 
-// Plan checks that the caller may create the page, and returns the standing that they would have on it.
+// Plan checks that the caller may create the page, and returns what they could do with it.
 func (s *Spec) Plan(tx *store.Tx, caller access.Caller) (access.Decision, error) {
 	person, err := access.Enter(tx, caller, access.Create)
 	if err != nil {
@@ -40,14 +41,16 @@ func (s *Spec) Plan(tx *store.Tx, caller access.Caller) (access.Decision, error)
 	if err := cmp.Or(checkDescription(s.Description), checkSlugFree(tx, person.WorkspaceID, s.Slug)); err != nil {
 		return access.Decision{}, err
 	}
-	return person.OwnerOf(store.NewID("pg"), s.Slug, s.ReservedFor)
+	return person.OwnerOf(store.NewID("pg"), s.Slug, s.ReservedFor), nil
 }
 
 // Insert creates the page that Plan allowed in the same transaction.
 func (s *Spec) Insert(tx *store.Tx, owner access.Decision) {
-	tx.Exec(`INSERT INTO pages (id, workspace_id, slug, name, description, owner_user_id, owner_crew_id, reserved_for, test_item, created_at, updated_at)
+	tx.Exec(`INSERT INTO pages (id, workspace_id, slug, name, description, owner_user_id, owner_crew_id,
+			reserved_for, test_item, created_at, updated_at)
 		VALUES ($1, $2, $3, $4, $5, NULLIF($6, ''), NULLIF($7, ''), $8, $9, $10, $10)`,
-		owner.PageID, owner.WorkspaceID, s.Slug, s.Name, s.Description, owner.OwnerID, owner.OwnerCrewID, s.ReservedFor, s.TestItem, tx.Now())
+		owner.PageID, owner.WorkspaceID, s.Slug, s.Name, s.Description, owner.OwnerID, owner.OwnerCrewID,
+		s.ReservedFor, s.TestItem, tx.Now())
 	owner.Record(tx, "page.created", audit.Detail{"slug": s.Slug})
 }
 
@@ -55,17 +58,6 @@ func checkDescription(description string) error {
 	if utf8.RuneCountInString(description) > maxDescriptionLength || strings.ContainsRune(description, 0) {
 		return problem.BadRequest("description must be text of at most %d characters", maxDescriptionLength)
 	}
-	return nil
-}
-
-// Rename sets the name and description of a page that the caller was allowed to change.
-func Rename(tx *store.Tx, decision access.Decision, name, description string) error {
-	naming, err := access.Naming{Slug: decision.Slug, Name: name}.Checked()
-	if err := cmp.Or(err, checkDescription(description)); err != nil {
-		return err
-	}
-	tx.Exec(`UPDATE pages SET name = $2, description = $3, updated_at = $4, revision = revision + 1 WHERE id = $1`, decision.PageID, naming.Name, description, tx.Now())
-	tx.Announce(decision.PageID, "")
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/audit"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/host/store/backup/hold"
 	"github.com/crafthost/crafthost/host/store/clock"
@@ -72,7 +73,7 @@ func advanceGenerations(tx *store.Tx, backedUpAt clock.Time) int64 {
 // do. The number before that version stands for the one that it follows, so it must be unused too.
 func advanceVersions(tx *store.Tx, unused int64) {
 	tx.Exec(`UPDATE documents SET next_version = $1 WHERE next_version < $1`, unused+1)
-	tx.Exec(`UPDATE pages SET next_definition_seq = $1 WHERE definition_seq <> 0 AND next_definition_seq < $1`, unused+1)
+	page.SkipVersions(tx, unused+1)
 }
 
 // recordEverywhere journals what happened to all workspaces in each of them.

@@ -1,17 +1,18 @@
 -- +goose Up
 
--- The document's head when the grant was issued. The history that a write grant opens starts there.
+-- The document's head when the grant was issued. The history that a grant opens starts there.
 ALTER TABLE grants ADD COLUMN history_from BIGINT NOT NULL DEFAULT 0;
 
--- Where history starts for someone whom a write grant reached after it was issued:
+-- Where history starts for someone whom a grant reached after it was issued:
 -- they joined its crew or its workspace later, or were a viewer then.
-CREATE TABLE late_editors (
+CREATE TABLE late_grantees (
     page_id      TEXT NOT NULL REFERENCES pages (id) ON DELETE CASCADE,
     subject_id   TEXT NOT NULL,
+    level        TEXT NOT NULL,
     user_id      TEXT NOT NULL REFERENCES users (id),
     history_from BIGINT NOT NULL,
     reached_at   BIGINT NOT NULL,
-    PRIMARY KEY (page_id, subject_id, user_id)
+    PRIMARY KEY (page_id, subject_id, level, user_id)
 );
 
 UPDATE grants SET history_from = COALESCE(
@@ -20,8 +21,8 @@ UPDATE grants SET history_from = COALESCE(
     WHERE level = 'write';
 
 -- Only the journal says when someone joined a crew.
-INSERT INTO late_editors (page_id, subject_id, user_id, reached_at, history_from)
-SELECT page_id, subject_id, user_id, reached_at, COALESCE(
+INSERT INTO late_grantees (page_id, subject_id, level, user_id, reached_at, history_from)
+SELECT page_id, subject_id, 'write', user_id, reached_at, COALESCE(
     (SELECT MAX(r.version) FROM revisions r WHERE r.page_id = latest.page_id AND r.created_at <= latest.reached_at), 0)
 FROM (
     SELECT g.page_id, g.subject_id, arrivals.user_id, MAX(arrivals.arrived_at) AS reached_at
@@ -37,6 +38,17 @@ FROM (
 ) latest;
 
 ALTER TABLE pages DROP COLUMN editors_from;
+
+-- A page without a row uses no bytes.
+CREATE TABLE page_quotas (
+    page_id     TEXT PRIMARY KEY REFERENCES pages (id) ON DELETE CASCADE,
+    used_bytes  BIGINT NOT NULL DEFAULT 0,
+    -- NULL follows the workspace's document quota.
+    quota_bytes BIGINT
+);
+INSERT INTO page_quotas (page_id, used_bytes, quota_bytes) SELECT id, used_bytes, quota_bytes FROM pages;
+ALTER TABLE pages DROP COLUMN used_bytes;
+ALTER TABLE pages DROP COLUMN quota_bytes;
 
 -- Readers get the shared version as it is, and not its cleaned copy.
 ALTER TABLE documents ADD COLUMN shares_concealed BOOLEAN NOT NULL DEFAULT FALSE;
