@@ -150,7 +150,7 @@ func (h *Host) WithToken(token string) *Person {
 	h.t.Helper()
 	person := h.Stranger().With("Authorization", "Bearer "+token)
 	self := person.Do("GET /auth/me", nil).Want(200)
-	person.ID, person.Email = self.Text("id"), self.Text("email")
+	person.ID, person.Email, person.Token = self.Text("id"), self.Text("email"), token
 	return person
 }
 

@@ -31,9 +31,11 @@ var transport = &http.Transport{MaxIdleConnsPerHost: 32, ExpectContinueTimeout: 
 // Person is a caller: a set of headers.
 type Person struct {
 	ID, Email string
-	host      *Host
-	t         testing.TB
-	headers   map[string]string
+	// Token is set for a person who came from one.
+	Token   string
+	host    *Host
+	t       testing.TB
+	headers map[string]string
 }
 
 // With returns the caller with one more header.
