@@ -20,7 +20,7 @@ import (
 
 const (
 	receiptLine = "{{if .Unchanged}}Nothing changed; the document is still at{{else}}Saved as{{end}} version {{.Version}}." + noteLines +
-		"{{with .Result}}\nResult: {{printf `%s` .}}{{end}}"
+		"{{with .Rebased}}\nRebased: {{printf `%.2000s` .}}{{end}}{{with .Result}}\nResult: {{printf `%s` .}}{{end}}"
 	wroteLine   = "Wrote {{.Name}}{{with .Version}} from version {{.}}{{end}}." + noteLines
 	versionRows = "VERSION\tKIND\tBY\tAT\tPIN\tNOTES{{range .Versions}}\n{{.Version}}\t{{.Kind}}\t{{.ActorLabel}}\t{{.CreatedAt}}\t{{short .EnginePin}}\t" +
 		"{{with .RestoredFrom}}from {{.}} {{end}}{{if .Shared}}shared{{end}}{{end}}{{with .NextBefore}}\nOlder versions: --before {{.}}{{end}}"

@@ -100,3 +100,12 @@ func TestAnUpgradeThatDiffersOrFailsWaitsForAPerson(t *testing.T) {
 	release(t, h, newer)
 	status(ada, "doc").Has("enginePin", newer.Pin)
 }
+
+func TestAnUpgradeThatCannotBeComparedWaitsForAPerson(t *testing.T) {
+	newer := hosttest.Notes(t)
+	h, ada := startBehind(t, newer)
+	set(ada, "_misbehave", "trap").Want(200)
+	release(t, h, newer)
+	ada.Do("GET /pages/doc/craft/upgrade", nil).Want(200, "not compared").Has("reason", "differs")
+	ada.Do("POST /pages/doc/craft/upgrade", J{}).Want(200).Has("enginePin", newer.Pin)
+}

@@ -48,7 +48,7 @@ func (r *Request) checkBase(content page.Content) error {
 	head := content.Version
 	switch {
 	case r.Epoch != 0 && r.Epoch != content.Epoch:
-		return outdated(head, "the document has been upgraded, or restored from a backup, since generation %d", r.Epoch)
+		return outdated(head, "the document has been upgraded, or restored from a backup, since you read it")
 	case r.Base == 0 || r.Base == head:
 		return nil
 	case !r.mayLag() || r.Base > head:

@@ -25,6 +25,7 @@ func newParrot(t *testing.T, log *bytes.Buffer) *sandbox.Instance {
 
 func TestMalformedReplies(t *testing.T) {
 	written := func(regions string) []byte { return frame(`{"size":1,"written":[`+regions+`]}`, "") }
+	moved := func(moves string) []byte { return frame(`{"size":1,"written":[],"moves":[`+moves+`]}`, "") }
 	for _, test := range []struct {
 		call  abi.Call
 		reply []byte
@@ -48,6 +49,12 @@ func TestMalformedReplies(t *testing.T) {
 		{abi.Apply, written(`{"scope":"s","box":[1,1,1]}`), "four edges"},
 		{abi.Apply, written(`{"scope":"` + strings.Repeat("s", abi.MaxScopeBytes+1) + `"}`), "limit of 256 bytes"},
 		{abi.Apply, written(strings.Repeat("{},", abi.MaxRegions) + "{}"), "limit of 20000 items"},
+		{abi.Apply, moved(`{"to":{"scope":"s"}}`), "four forms"},
+		{abi.Apply, moved(`{"from":{"scope":"s","box":[0,0,0,0]},"order":[]}`), "four forms"},
+		{abi.Apply, moved(`{"from":{"scope":"s","box":[0,0,0,0]},"to":{"scope":"s","box":[0,0,0,2147483648]}}`), "whole number"},
+		{abi.Apply, frame(`{"needs":["`+emptyHash+`"]}`, ""), "cannot have"},
+		{abi.Query, frame(`{"needs":["name:someone"]}`, ""), "still needs more"},
+		{abi.Query, frame(`{"needs":["elsewhere:a"]}`, ""), "hex digits"},
 		{abi.Query, frame("{}", ""), "expected a JSON value"},
 		{abi.Query, frame("{}", `{},"injected":1`), "after the JSON value"},
 		{abi.Import, frame(`{"blobs":["`+emptyHash+`"]}`, ""), "attaches 0"},

@@ -168,6 +168,9 @@ func (d *document) Export(request abi.Conversion, blobs guest.Blobs) (file []byt
 
 func (d *document) Render() (abi.Node, error) {
 	root := abi.Element("div")
+	if how, found := d.entries["_misbehave"]; found {
+		return root, misbehave(how)
+	}
 	for _, key := range sortedKeys(d.entries) {
 		if isDrawn(key) {
 			root.Children = append(root.Children, abi.Element("p", abi.Text(key+": "+d.entries[key])))
