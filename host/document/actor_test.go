@@ -31,6 +31,7 @@ func TestTheActorIsHashedAndReplayedAndItsNameCanBeErased(t *testing.T) {
 	s.ada.Do("GET /pages/doc/craft/shared", nil).Want(200, "by bob,")
 	s.Owner.Do("POST /users/"+s.bob.ID+"/erase", nil).Want(204)
 	s.ada.Do("GET /pages/doc/craft/shared", nil).Want(200, "by Erased person,")
+	s.ada.Do("GET /pages/doc/craft/view", nil).Want(200, "by Erased person,")
 	s.Run()
 	s.ada.Do("GET /pages/doc/craft/view", nil).Want(200, "by Erased person,")
 	s.holds("A b c d")

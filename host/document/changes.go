@@ -16,7 +16,7 @@ const (
 	maxLag = 256
 	anyLag = math.MaxInt
 	// maxChangesBytes bounds what the revisions since a base hold in memory.
-	maxChangesBytes = 4 * abi.MaxChangesBytes
+	maxChangesBytes = 64 << 20
 	// maxCarrySteps bounds the work of carrying regions through moves, for one request.
 	maxCarrySteps = 50_000_000
 )
@@ -89,11 +89,11 @@ func lastWhole(revisions []history.Revision) int {
 	return -1
 }
 
-func (e *edit) hasSeen(r history.Revision) bool { return e.session != "" && r.SessionID == e.session }
+func (e *edit) isOwn(r history.Revision) bool { return e.session != "" && r.SessionID == e.session }
 
-// others returns the edits since the batch's base that its author has not seen.
+// others returns the edits since the batch's base that other sessions made.
 func (e *edit) others() []history.Revision {
-	return slices.DeleteFunc(slices.Clone(e.since), e.hasSeen)
+	return slices.DeleteFunc(slices.Clone(e.since), e.isOwn)
 }
 
 // carrier carries regions through moves, and gives up on a job that is out of all proportion.

@@ -67,7 +67,11 @@ func (s *Service) create(ctx context.Context, c creation, r Request, source Sour
 			d, err = s.draftSource(ctx, at.Handle, history.Create, source)
 			return err
 		},
-		Commit: func(tx *store.Tx, at passed) (Receipt, error) { return c.commit(tx, at, d) },
+		Commit: func(tx *store.Tx, at passed) (Receipt, error) {
+			// A new page gets its id only here.
+			d.whole.instance.SetNames(s.nameReader(at.Handle))
+			return c.commit(tx, at, d)
+		},
 	}.Run(ctx, s.path)
 	s.settle(d, outcome{Receipt: receipt, fresh: true}, err)
 	return orRepeat(receipt, err)

@@ -84,7 +84,7 @@ type edit struct {
 	// task, unless it is nil, holds the commands to its mandate.
 	task *access.Task
 	now  abi.Moment
-	// since is the edits after the batch's base, oldest first. Its author has seen those of session.
+	// since is the edits after the batch's base, oldest first. Those of session are its author's own.
 	since   []history.Revision
 	session string
 	rebase  bool
@@ -98,10 +98,13 @@ func (s *Service) apply(ctx context.Context, at lease.Handle, doc *opened, e *ed
 	if err != nil {
 		return nil, err
 	}
-	b, unseen := e.batch, e.others()
-	if e.rebase && len(unseen) > 0 && doc.engine.Manifest.Has(abi.Rebase) {
+	// The engine decides what clashes if it rebases. Otherwise the host compares regions with the others' edits.
+	b := e.batch
+	var others []history.Revision
+	if e.rebase && len(e.since) > 0 && doc.engine.Manifest.Has(abi.Rebase) {
 		b, err = doc.rebase(e)
-		unseen = nil
+	} else {
+		others = e.others()
 	}
 	if err != nil {
 		return nil, err
@@ -113,19 +116,19 @@ func (s *Service) apply(ctx context.Context, at lease.Handle, doc *opened, e *ed
 	actor, started := sandbox.EncodeActor(e.actor), time.Now()
 	applied, err := doc.instance.ApplyAs(actor, e.now, b.text)
 	if _, refused := errors.AsType[*abi.Refusal](err); refused {
-		return nil, blameRearrangement(err, unseen, doc.version)
+		return nil, blameRearrangement(err, others, doc.version)
 	} else if err != nil {
 		return nil, err
 	}
 	doc.replayCost += time.Since(started)
-	if applied.Aimed == nil && !applied.Empty() && len(unseen) > 0 && b.setsSeveral() {
-		applied.Aimed, err = s.findAim(ctx, at, unseen[0].Previous, e)
+	if applied.Aimed == nil && !applied.Empty() && len(others) > 0 && b.setsSeveral() {
+		applied.Aimed, err = s.findAim(ctx, at, others[0].Previous, e)
 	}
 	if err != nil {
 		doc.rollBack()
 		return nil, err
 	}
-	if err := doc.accept(applied, mandate, unseen); err != nil {
+	if err := doc.accept(applied, mandate, others); err != nil {
 		return nil, err
 	}
 	d.edited, d.refersTo, d.result = doc, applied.Blobs, applied.Result
@@ -137,11 +140,11 @@ func (s *Service) apply(ctx context.Context, at lease.Handle, doc *opened, e *ed
 }
 
 // accept checks an applied batch's mandate, regions and size, and rolls it back if it cannot stand.
-func (o *opened) accept(applied abi.Applied, mandate []abi.Region, unseen []history.Revision) error {
+func (o *opened) accept(applied abi.Applied, mandate []abi.Region, others []history.Revision) error {
 	var conflicts []Conflict
 	err := checkMandate(mandate, applied)
 	if err == nil {
-		conflicts, err = overlaps(applied, unseen, o.version)
+		conflicts, err = overlaps(applied, others, o.version)
 	}
 	if err == nil && len(conflicts) == 0 && applied.Size > abi.MaxNativeBytes {
 		// The engine's figure is only a bound.

@@ -14,11 +14,7 @@ func (b batch) equals(other batch) bool { return bytes.Equal(b.text, other.text)
 
 // rebase has the engine rewrite an edit's commands for the head.
 func (o *opened) rebase(e *edit) (batch, error) {
-	changes, err := e.changes(o.version)
-	if err != nil {
-		return batch{}, err
-	}
-	commands, clashes, err := o.instance.Rebase(sandbox.EncodeActor(e.actor), changes, e.batch.text)
+	commands, clashes, err := o.instance.Rebase(sandbox.EncodeActor(e.actor), e.changes(), e.batch.text)
 	if err != nil {
 		return batch{}, err
 	}
@@ -43,31 +39,16 @@ func refuseRebased(fault string) error {
 		"the commands that the application's rebase gave %s; nothing was changed", fault)
 }
 
-// changes returns what leads from the document that the batch's author saw to the head.
-// The author saw its own session's versions, so what others wrote before one of those is carried through it.
-func (e *edit) changes(head int64) (changes []abi.Change, err error) {
-	c, othersMoved := carrier{head: head}, false
-	for _, r := range e.since {
-		moves := r.Effects.Moves
-		if !e.hasSeen(r) {
-			changes = append(changes, abi.Change{Version: r.Version, Moves: moves, Written: r.Effects.Written})
-			othersMoved = othersMoved || len(moves) > 0
-			continue
-		}
-		if len(moves) == 0 {
-			continue
-		}
-		if othersMoved {
-			return nil, outdated(head, "both you and another writer have moved content since this edit's base")
-		}
-		for i := range changes {
-			changes[i].Written, err = c.carry(changes[i].Written, moves...)
-			if err != nil {
-				return nil, err
-			}
+// changes returns what leads from the batch's base to the head. A session's own writes never clash with it.
+func (e *edit) changes() []abi.Change {
+	changes := make([]abi.Change, len(e.since))
+	for i, r := range e.since {
+		changes[i] = abi.Change{Version: r.Version, Moves: r.Effects.Moves}
+		if !e.isOwn(r) {
+			changes[i].Written = r.Effects.Written
 		}
 	}
-	return changes, nil
+	return changes
 }
 
 func (e *edit) conflictsOf(clashes []abi.Clash) []Conflict {

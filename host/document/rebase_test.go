@@ -44,32 +44,20 @@ func TestAClashSaysWhatHappenedAndWhere(t *testing.T) {
 	s.holds("b theirs d")
 }
 
-func TestOnesOwnEarlierCommandsAreOthersUnlessFromOneSession(t *testing.T) {
+func TestAWindowFollowsItsOwnMovesAndNeverClashesWithItself(t *testing.T) {
 	s := listSite(t)
-	s.do(s.ada, insert(0, "new"))
-	_, err := s.edit(rebased(refOf(s.ada), 1), set(0, "A"))
-	pkgtest.Expect(t, err)
-	s.holds("new A b c d")
-
-	// A window goes on from what it has sent, before it has the answers.
-	window := rebased(refOf(s.ada), 3)
+	window := rebased(refOf(s.ada), 1)
 	window.Claim = s.session(s.ada)
-	s.do(s.bob, set(4, "theirs"))
+	s.do(s.bob, set(3, "theirs"))
 	for _, command := range []J{insert(0, "mine"), set(0, "first"), set(0, "second")} {
-		_, err = s.edit(window, command)
+		_, err := s.edit(window, command)
 		pkgtest.Expect(t, err)
 	}
-	_, err = s.edit(window, set(5, "over theirs"))
-	refused(t, err, "precondition_failed", "bob changed 5")
-	s.do(s.bob, remove(1))
-	_, err = s.edit(window, set(3, "B"))
-	pkgtest.Expect(t, err)
-	s.holds("second A B c theirs")
-
-	_, err = s.edit(window, remove(0))
-	pkgtest.Expect(t, err)
-	_, err = s.edit(window, set(2, "lost"))
-	refused(t, err, "precondition_failed", "both you and another writer", `"snapshot_required":true`)
+	_, err := s.edit(window, set(3, "over theirs"))
+	refused(t, err, "precondition_failed", "bob changed 4")
+	_, err = s.edit(rebased(refOf(s.ada), 1), set(0, "from elsewhere"))
+	refused(t, err, "precondition_failed", "ada changed 1")
+	s.holds("mine second b c theirs")
 }
 
 func TestARebaseStopsAtWhatItCannotSee(t *testing.T) {
@@ -120,7 +108,7 @@ func TestALyingGuestFailsOneRequestAndChangesNothing(t *testing.T) {
 	s := listSite(t)
 	agent := s.agent("2")
 	s.do(s.bob, insert(0, "new"))
-	for _, lie := range []string{"sizes", "order", "inverted", "many", "result", "details", "name", "file"} {
+	for _, lie := range []string{"sizes", "order", "inverted", "many", "result", "details", "name", "file", "again"} {
 		_, err := s.edit(document.Request{Ref: refOf(s.ada)}, set(1, "lie "+lie))
 		refused(t, err, "engine_malformed_reply", "nothing was changed")
 		s.holds("new a b c d")

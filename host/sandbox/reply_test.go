@@ -53,7 +53,6 @@ func TestMalformedReplies(t *testing.T) {
 		{abi.Apply, moved(`{"from":{"scope":"s","box":[0,0,0,0]},"order":[]}`), "four forms"},
 		{abi.Apply, moved(`{"from":{"scope":"s","box":[0,0,0,0]},"to":{"scope":"s","box":[0,0,0,2147483648]}}`), "whole number"},
 		{abi.Apply, frame(`{"needs":["`+emptyHash+`"]}`, ""), "cannot have"},
-		{abi.Query, frame(`{"needs":["name:someone"]}`, ""), "still needs more"},
 		{abi.Query, frame(`{"needs":["elsewhere:a"]}`, ""), "hex digits"},
 		{abi.Query, frame("{}", ""), "expected a JSON value"},
 		{abi.Query, frame("{}", `{},"injected":1`), "after the JSON value"},

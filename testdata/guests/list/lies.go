@@ -27,6 +27,8 @@ func (l *list) lieInApply(text string) (err error) {
 		err = &abi.Refusal{Code: abi.Conflict, Message: "no", Details: oversized}
 	case "lie name":
 		_, err = guest.Names("someone")
+	case "lie again":
+		err = guest.Blobs{}.Require([]string{abi.NeedFile + "engine.wasm"})
 	case "lie file":
 		_, err = guest.Files("../../crafthost.db")
 	}
