@@ -10,6 +10,7 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/cmd/craftbench/internal/sample"
 	"github.com/crafthost/crafthost/host/sandbox"
+	"github.com/crafthost/crafthost/host/store"
 )
 
 // spreadsheet is an engine with one workbook. Its times are milliseconds.
@@ -55,11 +56,16 @@ func (o *ourSheet) load() float64 {
 	})
 }
 
+// member is an actor such as a host sends with every edit.
+var member = sandbox.EncodeActor(abi.Actor{
+	ID: store.NewID("usr"), Kind: abi.Human, Rights: []abi.Right{abi.RightView, abi.RightExport, abi.RightWrite},
+})
+
 func (o *ourSheet) set(at sample.Cell, values []float64) float64 {
 	times := make([]float64, len(values))
 	for i, value := range values {
 		batch := setCell(at, value)
-		times[i] = timed(func() { must(o.instance.Apply(abi.Moment{}, batch)) })
+		times[i] = timed(func() { must(o.instance.ApplyAs(member, abi.Moment{}, batch)) })
 	}
 	return median(times)
 }
