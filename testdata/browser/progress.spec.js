@@ -40,6 +40,6 @@ test("a slow import shows its progress", async ({ join, hurried }) => {
     .first()
     .click();
   await (await choosing).setFiles({ name: "slow.csv", mimeType: "text/csv", buffer: Buffer.from(lines.join("")) });
-  await expect(page.locator(".toast")).toHaveText(/^Importing slow\.csv… \d+% recalculating/, { timeout: 60_000 });
+  await expect(page.locator(".kit-message")).toHaveText(/^Importing slow\.csv… \d+% recalculating/, { timeout: 60_000 });
   await expect(page.getByRole("dialog")).toContainText(/Not imported.*while recalculating/, { timeout: 60_000 });
 });

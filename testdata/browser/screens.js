@@ -5,7 +5,7 @@ export const row = (page, text) => page.getByRole("row").filter({ hasText: text 
 
 export async function choose(page, menu, item) {
   await button(page, menu).click();
-  await button(page, item).click();
+  await page.getByRole("menuitem", { name: item, exact: true }).click();
 }
 
 export async function drop(page, name, content) {

@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { showScreen } from "./chrome.js";
 import { capitalised } from "./format.js";
 import { newToken, tokenTable } from "./tokens.js";
-import { ask, button, field, heading, section, toast } from "./ui.js";
+import { ask, button, field, heading, section, showMessage } from "./ui.js";
 
 /** @param {Session} session */
 export async function show(session) {
@@ -40,6 +40,6 @@ function changePassword() {
     ),
   ];
   return ask("Change password", fields, "Change", (body) =>
-    api("POST /auth/password", { body }).then(() => toast("Your password is changed.")),
+    api("POST /auth/password", { body }).then(() => showMessage("Your password is changed.")),
   );
 }

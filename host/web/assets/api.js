@@ -118,10 +118,3 @@ export async function* events(path, options) {
 export function refused(error, ...kinds) {
   return error instanceof ApiError && (kinds.includes(error.code) || kinds.includes(error.status));
 }
-
-/** A server's message as a sentence. @param {unknown} error */
-export function sentence(error) {
-  const message = error instanceof Error ? error.message : String(error);
-  const startsWithEmail = /^\S+@/.test(message);
-  return (startsWithEmail ? message : message.charAt(0).toUpperCase() + message.slice(1)) + (/[.?!]$/.test(message) ? "" : ".");
-}

@@ -1,8 +1,8 @@
 /** @import { Session } from "./signin.js" */
 import { h } from "/assets/bridge/dom.js";
-import { identity, sentence } from "./api.js";
+import { identity } from "./api.js";
 import { openSession, showCard, signOut, welcome } from "./signin.js";
-import { button } from "./ui.js";
+import { button, sentence } from "./ui.js";
 
 /** The history state of a page that was loaded anew because its code had not arrived. */
 const RELOADED = "reloaded";

@@ -43,7 +43,7 @@ async function showWaysIn(title, next, withPassword) {
   const start = (more = {}) => location.assign(`/auth/oidc/start?${new URLSearchParams({ next, ...more })}`);
   showCard(
     title,
-    failed && h("p", { class: "failure", role: "alert" }, failure),
+    failed && h("p", { class: "kit-problem", role: "alert" }, failure),
     provider && [
       h(
         "p",
@@ -92,7 +92,7 @@ export async function welcome() {
   // Only a link that is known to be dead gets no form.
   const choosing = await api("POST /auth/check-link", { body: { code } }).then(
     ({ email }) => [h("p", {}, `Choose a password for ${email}. This link works once.`), chooser],
-    (error) => (refused(error, "dead_link", 400) ? [h("p", { class: "failure", role: "alert" }, DEAD_LINK)] : [chooser]),
+    (error) => (refused(error, "dead_link", 400) ? [h("p", { class: "kit-problem", role: "alert" }, DEAD_LINK)] : [chooser]),
   );
   return showWaysIn("Welcome to Crafthost", "/artifacts", [
     ...choosing,

@@ -2,14 +2,14 @@
 import { h } from "/assets/bridge/dom.js";
 import { api } from "./api.js";
 import { size } from "./format.js";
-import { askFinally, toast } from "./ui.js";
+import { askFinally, showMessage } from "./ui.js";
 
 /** Destroys a deleted page. It resolves to whether it did. @param {string} pageId @param {string} name */
 export function deleteForGood(pageId, name) {
   const warning = h("p", {}, "It and its history can never be recovered, and the room that they take is freed.");
   return askFinally(`Delete ${name} for good?`, warning, "Delete for good", async () => {
     const { freed_bytes } = await api(`POST /pages/@${pageId}/purge`);
-    toast(`Deleted ${name} for good, freeing ${size(freed_bytes)}.`);
+    showMessage(`Deleted ${name} for good, freeing ${size(freed_bytes)}.`);
   });
 }
 
@@ -21,7 +21,7 @@ export async function deleteHistory(pageId, cutoff) {
   const request = `POST /pages/@${pageId}/craft/compact`;
   const { deleted, oldest, sharedVersion, freedBytes } = await api(request, { body: { ...cutoff, dryRun: true } });
   if (deleted === 0) {
-    toast("There are no older versions to delete.");
+    showMessage("There are no older versions to delete.");
     return false;
   }
   const versions = deleted === 1 ? "1 version" : `${deleted} versions`;
@@ -33,6 +33,6 @@ export async function deleteHistory(pageId, cutoff) {
   ];
   return askFinally(`Delete ${versions} for good?`, h("p", {}, effects.join(" ")), "Delete for good", async () => {
     await api(request, { body: { beforeVersion: oldest } });
-    toast(`Deleted ${versions}.`);
+    showMessage(`Deleted ${versions}.`);
   });
 }

@@ -1,6 +1,6 @@
 import { h } from "../../../abi/bridge/dom.js";
-import { type Action, stepFocus } from "./action.ts";
-import { openPopover } from "./popover.ts";
+import { type Action, stepFocus } from "../../../abi/bridge/kit/menu.js";
+import { openPopover } from "../../../abi/bridge/kit/popover.js";
 import { button, type Control } from "./toolbar.ts";
 
 type Swatch = [name: string, color: string];

@@ -1,6 +1,6 @@
 import { CaseSensitive, ChevronDown, ChevronUp, WholeWord, X } from "lucide";
 import { h } from "../../../abi/bridge/dom.js";
-import { iconButton } from "./action.ts";
+import { iconButton } from "./button.ts";
 
 export interface Search {
   text: string;

@@ -1,7 +1,7 @@
 import { ChevronDown } from "lucide";
 import { h } from "../../../abi/bridge/dom.js";
-import { type Action, icon, iconButton, stepFocus } from "./action.ts";
-import { type MenuItem, openMenu } from "./menu.ts";
+import { type Action, icon, type MenuItem, openMenu, stepFocus } from "../../../abi/bridge/kit/menu.js";
+import { iconButton } from "./button.ts";
 
 /** A part of a toolbar. `refresh` makes it show the editor's present state. */
 export interface Control {

@@ -2,7 +2,7 @@
 import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
 import { ago } from "../format.js";
-import { ask, badge, button, choice, heading, menu, openDialog, pickFiles, section, table, toast } from "../ui.js";
+import { ask, badge, button, choice, heading, menu, openDialog, pickFiles, section, showMessage, table } from "../ui.js";
 import { forScreen } from "../wording.js";
 
 const MODES = { open: ["On", "good"], draining: ["Turning off", "warning"], closed: ["Off", ""] };
@@ -15,16 +15,16 @@ export function applications({ user }) {
     const all = await api("GET /applications");
     const install = async (/** @type {File[]} */ files) => {
       for (const body of files) {
-        toast(`Installing ${body.name}…`);
+        showMessage(`Installing ${body.name}…`);
         const { id, version } = await api("POST /packages", { body });
-        toast(`Installed ${id} ${version}.`);
+        showMessage(`Installed ${id} ${version}.`);
         await redraw();
       }
     };
     const verify = async () => {
       const { ok, faults } = await api("POST /packages/verify");
       await redraw();
-      if (ok) toast("Every installed package matches its pin.");
+      if (ok) showMessage("Every installed package matches its pin.");
       else
         openDialog("Damage was found", [
           h(

@@ -1,7 +1,7 @@
 import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
 import { when } from "../format.js";
-import { attempt, badge, button, choice, field, heading, openDialog, section, table, toast } from "../ui.js";
+import { attempt, badge, button, choice, field, heading, openDialog, section, showMessage, table } from "../ui.js";
 
 const STRETCH = 100;
 
@@ -92,7 +92,7 @@ export async function audit() {
 
 async function verify() {
   const { ok, entries, faults } = await api("POST /audit/verify");
-  if (ok) toast(`The journal is whole: ${entries} entries.`);
+  if (ok) showMessage(`The journal is whole: ${entries} entries.`);
   else
     openDialog(
       "The journal was altered",

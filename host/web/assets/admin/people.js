@@ -15,9 +15,9 @@ import {
   menu,
   openDialog,
   section,
+  showMessage,
   showSecret,
   table,
-  toast,
 } from "../ui.js";
 import { panelWarning } from "./panels.js";
 
@@ -43,8 +43,8 @@ export function people({ workspace }) {
           const { email, link, pending } = await api("POST /users", { body });
           await redraw();
           if (link) showSecret("Invitation link", `Send this to ${email}. It works once, within 7 days.`, link);
-          else if (pending) toast(`${email} was invited elsewhere first. An admin of both workspaces can make their link.`);
-          else toast(`${email} has an account already, and can now use this workspace.`);
+          else if (pending) showMessage(`${email} was invited elsewhere first. An admin of both workspaces can make their link.`);
+          else showMessage(`${email} has an account already, and can now use this workspace.`);
         },
       );
     const newCrew = () =>
@@ -111,7 +111,7 @@ function personActions(user, users, roleChoice, redraw) {
   const heirs = byEmail(users.filter((other) => other !== user && !other.suspended && other.role !== "VIEWER"));
   const transfer = () =>
     ask(`Transfer the pages of ${user.name}`, choice("New owner", "to", heirs), "Transfer", async ({ to }) => {
-      toast(`Pages transferred: ${(await api("POST /transfers", { body: { from: user.id, to } })).length}.`);
+      showMessage(`Pages transferred: ${(await api("POST /transfers", { body: { from: user.id, to } })).length}.`);
     });
   return menu(
     "⋯",

@@ -1,7 +1,7 @@
 /** @import { PendingUpgrade } from "../upgrades.js" */
 import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
-import { button, heading, section, toast } from "../ui.js";
+import { button, heading, section, showMessage } from "../ui.js";
 import { explainWait, targetOf, upgrade } from "../upgrades.js";
 
 export function upgrades() {
@@ -25,7 +25,7 @@ export function upgrades() {
 function describe(pending, redraw) {
   const goAhead = async () => {
     await upgrade(pending);
-    toast(`${pending.name} is on ${targetOf(pending)}.`);
+    showMessage(`${pending.name} is on ${targetOf(pending)}.`);
     await redraw();
   };
   return h(

@@ -1,7 +1,6 @@
 /** @import { Child } from "/assets/bridge/dom.js" */
 import { fill, h } from "/assets/bridge/dom.js";
-import { sentence } from "../api.js";
-import { openDialog } from "../ui.js";
+import { openDialog, sentence } from "../ui.js";
 import { viewOf } from "./view.js";
 
 /** A dialog that lists entries beside a drawing of the one that is chosen. */
@@ -48,7 +47,7 @@ export class Chooser {
       return "drawn";
     } catch (error) {
       if (request !== this.#latest) return "overtaken";
-      fill(this.#drawing, h("p", { class: "failure" }, sentence(error)));
+      fill(this.#drawing, h("p", { class: "kit-problem" }, sentence(error)));
       return "failed";
     }
   }

@@ -28,7 +28,7 @@ export async function open(screen, version) {
   const fields = [
     !version &&
       !(await screen.flush()) &&
-      h("p", { class: "failure" }, "Your latest changes are not saved yet, so they will not be in the file."),
+      h("p", { class: "kit-problem" }, "Your latest changes are not saved yet, so they will not be in the file."),
     picker,
     options,
     status.upload && h("p", {}, button(`Download the original, ${status.upload}`, original)),

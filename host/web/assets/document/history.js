@@ -1,9 +1,9 @@
 /** @import { DocumentScreen } from "./screen.js" */
 import { fill, h } from "/assets/bridge/dom.js";
-import { api, sentence } from "../api.js";
+import { api } from "../api.js";
 import { when } from "../format.js";
 import { deleteHistory } from "../storage.js";
-import { ask, badge, button, choice, toast } from "../ui.js";
+import { ask, badge, button, choice, sentence, showMessage } from "../ui.js";
 import { Chooser } from "./chooser.js";
 import { open as openExport } from "./export.js";
 
@@ -93,8 +93,8 @@ function restore(screen, version) {
     screen
       .withoutEditor(() => api(`POST ${screen.path}/craft/restore`, { body: { version } }))
       .then(
-        () => toast(`Version ${version} is restored.`),
-        (error) => toast(sentence(error), "alert"),
+        () => showMessage(`Version ${version} is restored.`),
+        (error) => showMessage(sentence(error), "alert"),
       ),
   );
 }

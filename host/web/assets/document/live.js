@@ -3,9 +3,10 @@
 import { carry } from "/assets/bridge/carry.js";
 import { BridgeError } from "/assets/bridge/channel.js";
 import { h } from "/assets/bridge/dom.js";
-import { refused, sentence } from "../api.js";
+import { refused } from "../api.js";
 import { download } from "../bytes.js";
 import { when } from "../format.js";
+import { sentence } from "../ui.js";
 import { showAgentCustody } from "./custody.js";
 import { Saver } from "./saver.js";
 

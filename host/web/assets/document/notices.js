@@ -1,6 +1,6 @@
 /** @import { Child } from "/assets/bridge/dom.js" */
 import { fill, h } from "/assets/bridge/dom.js";
-import { sentence } from "../api.js";
+import { sentence } from "../ui.js";
 
 /** @typedef {[label: string, act: () => unknown]} Choice */
 

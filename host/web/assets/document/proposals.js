@@ -2,7 +2,7 @@
 import { fill, h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
 import { when } from "../format.js";
-import { badge, button, toast } from "../ui.js";
+import { badge, button, showMessage } from "../ui.js";
 import { Chooser } from "./chooser.js";
 
 /** Lists the proposals beside the changes of the one that is chosen. @param {DocumentScreen} screen */
@@ -17,14 +17,14 @@ export async function open(screen) {
     screen.withoutEditor(async () => {
       const { session_token } = await api(`POST ${path}/craft/sessions`);
       const { receipt } = await api(`POST ${route}/${id}/accept`, { admission: session_token, body: {} });
-      toast(`Accepted as version ${receipt.version}.`);
+      showMessage(`Accepted as version ${receipt.version}.`);
     });
 
   /** @param {string} id */
   async function reject(id) {
     await api(`POST ${route}/${id}/reject`, { admission });
     dialog.close();
-    toast("The proposal is rejected.");
+    showMessage("The proposal is rejected.");
   }
 
   /** Accept is offered only once the changes are on the screen. @param {number} at */

@@ -1,8 +1,9 @@
 /** @import { Drafts } from "../drafts.js" */
 /** @import { Progress } from "../progress.js" */
 /** @import { Notices } from "./notices.js" */
-import { ApiError, api, refused, sentence } from "../api.js";
+import { ApiError, api, refused } from "../api.js";
 import { withProgress } from "../progress.js";
+import { sentence } from "../ui.js";
 
 /**
  * @typedef {object} Link What a saver has of the open document.

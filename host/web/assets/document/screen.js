@@ -1,7 +1,8 @@
 import { fill, h } from "/assets/bridge/dom.js";
-import { ApiError, api, refused, sentence } from "../api.js";
+import { ApiError, api, refused } from "../api.js";
 import { Drafts } from "../drafts.js";
 import { follow, pause } from "../follow.js";
+import { sentence } from "../ui.js";
 import { Editing } from "./editing.js";
 import { Notices } from "./notices.js";
 import { documentTools } from "./tools.js";

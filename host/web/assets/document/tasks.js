@@ -2,7 +2,7 @@
 import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
 import { when } from "../format.js";
-import { badge, button, choice, form, openDialog, section, showSecret, submitButton, table, toast } from "../ui.js";
+import { badge, button, choice, field, form, openDialog, section, showMessage, showSecret, submitButton, table } from "../ui.js";
 
 /** Starts a task, and lists this person's others. @param {DocumentScreen} screen */
 export async function open({ path }) {
@@ -18,7 +18,7 @@ export async function open({ path }) {
       if (reach !== "whole" && listed.length === 0) throw new Error("list at least one part that it may change");
       const { sent, command } = await api(`POST ${tasks}`, { body: { agent, instruction, ...consent } });
       await redraw();
-      if (sent) toast("The agent has been sent the task.");
+      if (sent) showMessage("The agent has been sent the task.");
       else showSecret("Connect a client", "Give an MCP client this command. It works for an hour, and is shown once.", command);
     };
     const stop = (/** @type {string} */ id) => api(`POST ${tasks}/cancel`, { body: { id } }).then(redraw);
@@ -34,7 +34,7 @@ export async function open({ path }) {
 /** Neither reach is chosen in advance, because consent has no default. @param {any[]} agents */
 function consentFields(agents) {
   const reach = (/** @type {string} */ value, /** @type {string} */ label) =>
-    h("label", { class: "check" }, h("input", { type: "radio", name: "reach", value, required: true }), label);
+    field(label, "reach", { type: "radio", value, required: true });
   const targets = { name: "targets", rows: 2, "aria-label": "Parts", placeholder: "One address on each line" };
   return [
     choice(
@@ -42,10 +42,10 @@ function consentFields(agents) {
       "agent",
       agents.map(({ slug, name }) => [slug, name]),
     ),
-    h("label", { class: "field" }, "Instruction", h("textarea", { name: "instruction", rows: 3 })),
+    field("Instruction", "instruction", { type: "multiline", rows: 3 }),
     reach("whole", "It may change the whole document"),
     reach("parts", "It may change only these parts"),
-    h("div", { class: "field" }, h("textarea", targets)),
+    h("div", { class: "kit-field" }, h("textarea", targets)),
     h(
       "p",
       { class: "muted" },

@@ -1,11 +1,11 @@
 /** @import { Progress } from "../progress.js" */
 import { h } from "/assets/bridge/dom.js";
-import { api, refused, sentence } from "../api.js";
+import { api, refused } from "../api.js";
 import { addressOf } from "../chrome.js";
 import { inPlainWords, listNotes, namesAnOption, optionFields, optionsQuery, rewordRefusal } from "../conversion.js";
 import { slugOf } from "../format.js";
 import { withProgress } from "../progress.js";
-import { ask, attempt, button, field, openDialog, toast } from "../ui.js";
+import { ask, attempt, button, field, hideMessage, openDialog, sentence, showMessage } from "../ui.js";
 import { encodingField } from "./encoding.js";
 
 const NATIVE = ".json";
@@ -20,7 +20,8 @@ export function withFreeSlug(slug, use) {
 /** @param {string} applicationId @param {string} name @param {File} [file] @param {Record<string, string>} [options] */
 function create(applicationId, name, file, options = {}) {
   const query = { applicationId, name, fileName: file?.name, ...optionsQuery(options) };
-  const onProgress = file && ((/** @type {Progress} */ progress) => toast(withProgress(`Importing ${file.name}…`, progress)));
+  const onProgress =
+    file && ((/** @type {Progress} */ progress) => showMessage(withProgress(`Importing ${file.name}…`, progress)));
   return withFreeSlug(slugOf(name), (slug) => api("POST /documents", { query: { slug, ...query }, body: file, onProgress }));
 }
 
@@ -68,16 +69,16 @@ export async function importFiles(files, applications) {
   /** @type {import("/assets/bridge/dom.js").Child[]} */
   const reports = [];
   for (const file of files) {
-    toast(`Importing ${file.name}…`);
+    showMessage(`Importing ${file.name}…`);
     try {
       const created = await importFile(file, applications);
       if (created && files.length === 1 && !created.notes) return location.assign(addressOf(created.id));
       if (created) reports.push(report(file, created, applications));
     } catch (error) {
-      reports.push(h("h3", {}, file.name), h("p", { class: "failure" }, `Not imported. ${sentence(error)}`));
+      reports.push(h("h3", {}, file.name), h("p", { class: "kit-problem" }, `Not imported. ${sentence(error)}`));
     }
   }
-  document.querySelector(".toast")?.remove();
+  hideMessage();
   if (reports.length > 0) openDialog("Import", reports);
 }
 

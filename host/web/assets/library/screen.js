@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { addressOf, showScreen } from "../chrome.js";
 import { ago } from "../format.js";
 import { deleteForGood } from "../storage.js";
-import { ask, attempt, badge, button, choice, field, heading, menu, pickFiles, table, toast } from "../ui.js";
+import { ask, attempt, badge, button, choice, field, heading, menu, pickFiles, showMessage, table } from "../ui.js";
 import { acceptDrops, createBlank, importable, importFiles, withFreeSlug } from "./create.js";
 
 const PAGE_SIZE = 100;
@@ -125,7 +125,7 @@ function actionsOn({ owners, isAdmin, canCreate }, page, redraw) {
     );
   const remove = async () => {
     await api(`DELETE ${path}`);
-    toast(`Deleted ${page.name}. It stays under Deleted, and takes its room, for 30 days.`);
+    showMessage(`Deleted ${page.name}. It stays under Deleted, and takes its room, for 30 days.`);
     await redraw();
   };
   const shelve = async () => {

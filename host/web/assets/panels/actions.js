@@ -3,7 +3,7 @@ import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
 import { addressOf } from "../chrome.js";
 import { ago } from "../format.js";
-import { ask, badge, button, choice, field, openDialog, table, toast } from "../ui.js";
+import { ask, badge, button, choice, field, openDialog, showMessage, table } from "../ui.js";
 
 /**
  * The buttons that the page declares for a panel. Those that lead nowhere in this app are left out.
@@ -31,7 +31,7 @@ async function call(path, id, suggested) {
   const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
   const send = async (/** @type {Record<string, string>} */ values) => {
     await api(`POST ${path}/${id}`, { body: { inputs: values, token }, headers });
-    toast(onSuccess?.toast ?? `${label} is queued. Runs shows how it stands.`);
+    showMessage(onSuccess?.toast ?? `${label} is queued. Runs shows how it stands.`);
   };
   if (!confirm && inputs.length === 0) return send({});
   const fields = inputs.map((/** @type {any} */ input) => fieldOf(input, String(suggested[input.name] ?? input.default ?? "")));
@@ -40,7 +40,7 @@ async function call(path, id, suggested) {
 
 /** @param {any} input @param {string} value */
 function fieldOf({ name, label = name, type, required, options = [] }, value) {
-  if (type === "textarea") return h("label", { class: "field" }, label, h("textarea", { name, required, rows: 4 }, value));
+  if (type === "textarea") return field(label, name, { type: "multiline", required, value });
   if (type === "text" || type === "number")
     return field(label, name, { type, required, value, step: type === "number" && "any" });
   const answers =

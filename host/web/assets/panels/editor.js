@@ -5,7 +5,7 @@ import { api, refused } from "../api.js";
 import { addressOf } from "../chrome.js";
 import { ago, slugOf } from "../format.js";
 import { withFreeSlug } from "../library/create.js";
-import { badge, button, form, openDialog, section, submitButton, table, toast } from "../ui.js";
+import { badge, button, form, openDialog, section, showMessage, submitButton, table } from "../ui.js";
 import { parse, saveOver } from "./save.js";
 
 /** What was typed into an editor that was closed without Save or Cancel, and what it started from. @type {{ yaml: string, base: Source } | undefined} */
@@ -100,7 +100,7 @@ export async function showVersions(path, canEdit, reread) {
   const versions = await section(async (redraw) => {
     const restore = async (/** @type {number} */ to) => {
       const { awaiting_data } = await api(`POST ${path}/rollback`, { body: { to } });
-      toast(
+      showMessage(
         `Version ${to} is back.${awaiting_data.length > 0 ? ` These panels wait for new data: ${awaiting_data.join(", ")}.` : ""}`,
       );
       await Promise.all([redraw(), reread()]);

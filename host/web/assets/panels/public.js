@@ -1,7 +1,7 @@
 import { fill, h } from "/assets/bridge/dom.js";
-import { api, refused, sentence } from "../api.js";
+import { api, refused } from "../api.js";
 import { showCard } from "../signin.js";
-import { button, field, form, heading, submitButton } from "../ui.js";
+import { button, field, form, heading, sentence, submitButton } from "../ui.js";
 import { Board } from "./board.js";
 
 /** A public page has no stream, and each read counts against its link's limit. */

@@ -1,6 +1,6 @@
 /** Notes and links. */
 import { Link as LinkIcon, StickyNote } from "lucide";
-import { ask } from "../kit.ts";
+import { ask, fieldsOf } from "../kit.ts";
 import { cellName } from "../model/address.ts";
 import type { Link } from "../model/answers.ts";
 import { book } from "../model/book.ts";
@@ -14,12 +14,12 @@ import { goToAddress } from "./names.ts";
 async function askForNote() {
   const [{ on, base }, cell] = [target(), cellName(selection().active)];
   const { note } = await readDetails();
-  return ask({
-    title: `Note on ${cell}`,
-    confirm: "Save",
-    fields: { text: { label: "Text, or nothing to remove the note", type: "multiline", value: note } },
-    check: ({ text }) => submit([{ kind: "note.set", sheet: on.sheet, cell, text: text.trim(), author: book.userName }], base),
-  });
+  return ask(
+    `Note on ${cell}`,
+    fieldsOf({ text: { label: "Text, or nothing to remove the note", type: "multiline", value: note } }),
+    "Save",
+    ({ text }) => submit([{ kind: "note.set", sheet: on.sheet, cell, text: text.trim(), author: book.userName }], base),
+  );
 }
 
 function destination(address: string) {
@@ -32,21 +32,21 @@ function destination(address: string) {
 async function askForLink() {
   const [{ on, base }, cell] = [target(), cellName(selection().active)];
   const { link, text } = await readDetails();
-  return ask({
-    title: `Link from ${on.range}`,
-    confirm: "Save",
-    fields: {
+  return ask(
+    `Link from ${on.range}`,
+    fieldsOf({
       address: {
         label: "A web address, a place such as Sheet2!B4, or nothing to remove the link",
         value: link?.url ?? link?.location,
       },
-    },
-    check({ address }) {
+    }),
+    "Save",
+    ({ address }) => {
       const label =
         text === "" && address.trim() ? [{ kind: "cell.set", sheet: on.sheet, cell, input: `'${address.trim()}` }] : [];
       return submit([{ kind: "link.set", ...on, ...destination(address.trim()) }, ...label], base);
     },
-  });
+  );
 }
 
 export const activeLink = (): Link | undefined => patchAt(selection().active)?.link(selection().active);

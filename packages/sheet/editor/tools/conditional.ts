@@ -1,6 +1,6 @@
 import { Palette } from "lucide";
 import { inkOf, rgb } from "../grid/look.ts";
-import { ask, fill, h, showDialog } from "../kit.ts";
+import { ask, fieldsOf, fill, h, openDialog } from "../kit.ts";
 import type { Rule } from "../model/answers.ts";
 import { book, onSheet } from "../model/book.ts";
 import { send, submit } from "../model/edits.ts";
@@ -57,18 +57,17 @@ function ruleFrom({ kind, value, upper, look }: Record<"kind" | "value" | "upper
 
 function addRule() {
   const { on, base } = target();
-  const answer = ask({
-    title: `Highlight cells in ${on.range}`,
-    confirm: "Add rule",
-    fields: {
+  const answer = ask(
+    `Highlight cells in ${on.range}`,
+    fieldsOf({
       kind: { label: "When", options: Object.entries(kinds) },
       value: { label: "Value" },
       upper: { label: "And" },
       look: { label: "Show as", options: Object.keys(looks).map((name) => [name, name]) },
-    },
-    check: (values) =>
-      submit([{ kind: "conditional.add", sheet: on.sheet, rule: { ranges: [on.range], ...ruleFrom(values) } }], base),
-  });
+    }),
+    "Add rule",
+    (values) => submit([{ kind: "conditional.add", sheet: on.sheet, rule: { ranges: [on.range], ...ruleFrom(values) } }], base),
+  );
   showFields(({ kind = "" }) => ({
     value: kind in comparisons || needsText(kind) || kind === "expression" || kind === "top10",
     upper: isRange(kind),
@@ -103,7 +102,7 @@ function manage() {
     fill(list, book.sheet.conditionals?.map(item) ?? h("li", { class: "muted" }, "This sheet has no rules."));
   draw();
   const add = h("button", { type: "button", onclick: () => addRule().then(draw) }, `Add a rule for ${target().on.range}`);
-  return showDialog({ title: "Conditional formats", body: [list, add] });
+  return openDialog("Conditional formats", [list, add]);
 }
 
 export const conditionalFormats = editing("Conditional formats…", () => (book.sheet.conditionals ? manage() : addRule()), {

@@ -1,7 +1,7 @@
 /** Fonts, colours, borders, alignment and merges. */
 import * as icons from "lucide";
 import { rgb, sides } from "../grid/look.ts";
-import { ask, type MenuItem } from "../kit.ts";
+import { ask, fieldsOf, type MenuItem } from "../kit.ts";
 import { overlaps } from "../model/address.ts";
 import type { Style } from "../model/answers.ts";
 import { book } from "../model/book.ts";
@@ -76,22 +76,22 @@ function chooseLine() {
   const { on, base } = target();
   const styles = ["thin", "medium", "thick", "dashed", "dotted", "double"];
   const inks = Object.entries({ "#000000": "Black", "#b3b3b3": "Grey", "#d32f2f": "Red", "#2e8b45": "Green", "#1f5fbf": "Blue" });
-  return ask({
-    title: `Borders of ${on.range}`,
-    confirm: "Apply",
-    fields: {
+  return ask(
+    `Borders of ${on.range}`,
+    fieldsOf({
       where: {
         label: "Where",
         options: Object.entries({ outline: "Around the range", all: "Around each cell", bottom: "Under each cell" }),
       },
       style: { label: "Line", options: styles.map((style) => [style, style.replace(/^./, (letter) => letter.toUpperCase())]) },
       color: { label: "Colour", options: inks },
-    },
-    check({ where, ...line }) {
+    }),
+    "Apply",
+    ({ where, ...line }) => {
       const border = Object.fromEntries(sides.filter((side) => where === "all" || side === where).map((side) => [side, line]));
       return submit([{ kind: "range.style", ...on, ...(where === "outline" ? { outline: line } : { style: { border } }) }], base);
     },
-  });
+  );
 }
 
 export const borders: MenuItem[] = [

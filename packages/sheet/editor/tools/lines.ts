@@ -2,7 +2,7 @@
 import { BetweenHorizontalStart, BetweenVerticalStart, EyeOff, Trash2 } from "lucide";
 import { padding, textWidth } from "../grid/measure.ts";
 import { down } from "../grid/view.ts";
-import { ask, type MenuItem } from "../kit.ts";
+import { ask, fieldsOf, type MenuItem } from "../kit.ts";
 import { clamp, columnName, wholeColumns, wholeRows } from "../model/address.ts";
 import { book, onSheet, pixelsPerCharacter, pixelsPerPoint, usedPart } from "../model/book.ts";
 import { send, submit } from "../model/edits.ts";
@@ -64,19 +64,19 @@ function askForSize(lines: Lines) {
   const { name, unit, scale, most } = measures[lines];
   const [span, base] = [selectedLines(lines), book.version];
   const value = Math.round((book[lines].size(span[0]) / scale()) * 10) / 10;
-  return ask({
-    title: lines === "rows" ? "Row height" : "Column width",
-    confirm: "Apply",
-    fields: {
+  return ask(
+    lines === "rows" ? "Row height" : "Column width",
+    fieldsOf({
       size: {
         label: `In ${unit}, or empty for the usual`,
         type: "number",
         value,
         attributes: { min: 1, max: most, step: "any" },
       },
-    },
-    check: ({ size }) => submit([command(lines, "set", span, { [name]: size ? Number(size) : null })], base),
-  });
+    }),
+    "Apply",
+    ({ size }) => submit([command(lines, "set", span, { [name]: size ? Number(size) : null })], base),
+  );
 }
 
 /** Shows the hidden lines in the selection, and those right beside it. */

@@ -1,7 +1,7 @@
 /** Going to places, and naming them. */
 import type { Region } from "../../../../abi/bridge/client.ts";
 import { reveal } from "../grid/view.ts";
-import { ask, fill, h, showDialog } from "../kit.ts";
+import { ask, fieldsOf, fill, h, openDialog } from "../kit.ts";
 import { type Area, areaName, boxArea, first, parseArea, quoteSheet, size } from "../model/address.ts";
 import type { Name } from "../model/answers.ts";
 import { book, query, visibleSheets } from "../model/book.ts";
@@ -43,19 +43,19 @@ export async function goToOrName(text: string): Promise<void> {
 
 function askForName({ name, formula, comment }: Name) {
   const base = book.version;
-  return ask({
-    title: "Name cells",
-    confirm: "Save",
-    fields: {
+  return ask(
+    "Name cells",
+    fieldsOf({
       name: { label: "Name", value: name, attributes: { required: true, readonly: Boolean(findName(name)) } },
       formula: { label: "Stands for", value: formula, attributes: { required: true } },
-    },
-    check: (values) =>
+    }),
+    "Save",
+    (values) =>
       submit([{ kind: "name.set", name: values.name.trim(), formula: values.formula.replace(/^=?/, "="), comment }], base),
-  });
+  );
 }
 
-export function manageNames(): Promise<boolean> {
+export function manageNames(): HTMLDialogElement {
   const list = h("ul", { class: "items" });
   const act = (label: string, subject: string, run: () => Promise<unknown>) =>
     book.writable && h("button", { type: "button", "aria-label": `${label} ${subject}`, onclick: () => run().then(draw) }, label);
@@ -73,5 +73,5 @@ export function manageNames(): Promise<boolean> {
   };
   draw();
   const add = act("Add", "a name", () => askForName({ name: "", formula: selectionFormula() }));
-  return showDialog({ title: "Names", body: add ? [list, add] : [list] });
+  return openDialog("Names", [list, add]);
 }

@@ -1,6 +1,6 @@
 /** Number formats. Their codes are spelled the en-US way in every locale. */
 import { Banknote, DecimalsArrowLeft, DecimalsArrowRight, Percent } from "lucide";
-import { ask, type MenuItem } from "../kit.ts";
+import { ask, fieldsOf, type MenuItem } from "../kit.ts";
 import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { submit } from "../model/edits.ts";
@@ -24,14 +24,14 @@ function preset(label: string, code: () => string, shortcut?: string) {
 
 function askForCode() {
   const chosen = target();
-  return ask({
-    title: `Number format of ${chosen.on.range}`,
-    confirm: "Apply",
-    fields: {
+  return ask(
+    `Number format of ${chosen.on.range}`,
+    fieldsOf({
       code: { label: "Format code, such as #,##0.0 or d mmm yyyy", value: activeFormat(), attributes: { required: true } },
-    },
-    check: ({ code }) => submit([styling({ number_format: code }, chosen)], chosen.base),
-  });
+    }),
+    "Apply",
+    ({ code }) => submit([styling({ number_format: code }, chosen)], chosen.base),
+  );
 }
 
 export const numberFormats: MenuItem[] = [

@@ -2,7 +2,7 @@ import { Printer } from "lucide";
 import { tableRows } from "../clipboard/table.ts";
 import { alignmentOf, fontOf } from "../grid/look.ts";
 import { isWrapped, padding, textWidth } from "../grid/measure.ts";
-import { ask, h } from "../kit.ts";
+import { ask, fieldsOf, h } from "../kit.ts";
 import { type Area, everything, size } from "../model/address.ts";
 import { book, usedPart } from "../model/book.ts";
 import { settled } from "../model/edits.ts";
@@ -100,10 +100,9 @@ async function askAndPrint() {
   await settled();
   const selected = selection();
   const wide = book.columns.offset(book.sheet.used_columns + 1) > pageWidths.portrait;
-  return ask({
-    title: "Print",
-    confirm: "Print",
-    fields: {
+  return ask(
+    "Print",
+    fieldsOf({
       what: {
         label: "What",
         options: Object.entries({ sheet: "This sheet", selection: "The selection" }),
@@ -116,8 +115,9 @@ async function askAndPrint() {
       },
       fit: { label: "Fit all columns on one page", type: "checkbox", value: book.sheet.used_columns <= 16 ? "on" : "" },
       lines: { label: "Grid lines", type: "checkbox", value: book.sheet.view?.hide_grid_lines ? "" : "on" },
-    },
-    async check({ what, orientation, fit, lines }) {
+    }),
+    "Print",
+    async ({ what, orientation, fit, lines }) => {
       const area = usedPart(what === "sheet" ? everything : selected.area);
       if (size(area) > mostCells) return `Up to ${mostCells.toLocaleString("en")} cells can be printed at once. Select a part.`;
       await book.host.print(
@@ -125,7 +125,7 @@ async function askAndPrint() {
       );
       return undefined;
     },
-  });
+  );
 }
 
 export const print = viewing("Print", askAndPrint, { icon: Printer, shortcut: "Mod-p" });

@@ -1,5 +1,5 @@
 import { Settings } from "lucide";
-import { ask } from "../kit.ts";
+import { ask, fieldsOf } from "../kit.ts";
 import { book } from "../model/book.ts";
 import { submit } from "../model/edits.ts";
 import { editing } from "./action.ts";
@@ -9,10 +9,9 @@ function askForSettings() {
   const base = book.version;
   const languages = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
   const zones = new Set(["UTC", settings.time_zone, ...Intl.supportedValuesOf("timeZone")]);
-  return ask({
-    title: "Workbook settings",
-    confirm: "Save",
-    fields: {
+  return ask(
+    "Workbook settings",
+    fieldsOf({
       locale: {
         label: "Locale, for how numbers and dates are typed and shown",
         options: locales.map((tag) => [tag, languages.of(tag) ?? tag]),
@@ -24,9 +23,10 @@ function askForSettings() {
         value: settings.time_zone,
       },
       iterate: { label: "Calculate circular references by iteration", type: "checkbox", value: settings.iterate ? "on" : "" },
-    },
-    check: (values) => submit([{ kind: "workbook.set", settings: { ...values, iterate: values.iterate !== "" } }], base),
-  });
+    }),
+    "Save",
+    (values) => submit([{ kind: "workbook.set", settings: { ...values, iterate: values.iterate !== "" } }], base),
+  );
 }
 
 export const settings = editing("Workbook settings…", askForSettings, { icon: Settings });

@@ -1,5 +1,5 @@
 import { ArrowDownAZ, ArrowUpZA } from "lucide";
-import { ask, type Field, type MenuItem, showMessage } from "../kit.ts";
+import { ask, type Field, fieldsOf, type MenuItem, showMessage } from "../kit.ts";
 import { type Area, areaName, areaOf, cellName, columnName, first, height, type Point, width } from "../model/address.ts";
 import { book, onSheet, query, usedPart } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
@@ -59,24 +59,24 @@ async function askForKeys() {
     return [columnName(column), title ? `${columnName(column)}: ${title}` : `Column ${columnName(column)}`];
   });
   const order = (label: string): Field => ({ label, options: Object.entries({ up: "Ascending", down: "Descending" }) });
-  return ask({
-    title: `Sort ${areaName(area)}`,
-    confirm: "Sort",
-    fields: {
+  return ask(
+    `Sort ${areaName(area)}`,
+    fieldsOf({
       header: { label: "The first row is a header", type: "checkbox", value: header ? "on" : "" },
       column: { label: "Sort by", options: columns, value: columnName(active) },
       order: order("Order"),
       second: { label: "Then by", options: [["", "Nothing"], ...columns] },
       secondOrder: order("In order"),
-    },
-    check(chosen) {
+    }),
+    "Sort",
+    (chosen) => {
       const keys = [
         { column: chosen.column, descending: chosen.order === "down" },
         { column: chosen.second, descending: chosen.secondOrder === "down" },
       ].filter(({ column }) => column);
       return submit([sorting({ area, header: chosen.header !== "" }, keys, sheet)], base);
     },
-  });
+  );
 }
 
 export const sortActions: MenuItem[] = [

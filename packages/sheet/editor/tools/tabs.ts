@@ -2,7 +2,7 @@
 import { Copy, EyeOff, Menu, Pencil, Plus, Trash2 } from "lucide";
 import { accept, entry, field, focusGrid } from "../entry/entry.ts";
 import { canPoint } from "../entry/pointing.ts";
-import { type Anchor, ask, fill, h, iconButton, type MenuItem, openMenu, showMessage } from "../kit.ts";
+import { type Anchor, ask, fieldsOf, fill, h, iconButton, type MenuItem, openMenu, showMessage } from "../kit.ts";
 import { clamp } from "../model/address.ts";
 import { book, onSheet, visibleSheets } from "../model/book.ts";
 import { send, submit } from "../model/edits.ts";
@@ -57,22 +57,22 @@ async function create(kind: string, name: string, fields = {}) {
 
 function askForName() {
   const [{ name: sheet }, base] = [book.sheet, book.version];
-  return ask({
-    title: "Rename sheet",
-    confirm: "Rename",
-    fields: { name: { label: "Name", value: sheet, attributes: { required: true, maxlength: 31 } } },
-    check: ({ name }) => submit([{ kind: "sheet.rename", sheet, name: name.trim() }], base),
-  });
+  return ask(
+    "Rename sheet",
+    fieldsOf({ name: { label: "Name", value: sheet, attributes: { required: true, maxlength: 31 } } }),
+    "Rename",
+    ({ name }) => submit([{ kind: "sheet.rename", sheet, name: name.trim() }], base),
+  );
 }
 
 function askForColor() {
   const sheet = book.sheet.name;
-  return ask({
-    title: "Tab colour",
-    confirm: "Apply",
-    fields: { color: { label: "Colour", options: Object.entries(tabColors), value: book.workbook.sheets[place()]?.tab_color } },
-    check: ({ color }) => submit([{ kind: "sheet.set", sheet, tab_color: color || null }]),
-  });
+  return ask(
+    "Tab colour",
+    fieldsOf({ color: { label: "Colour", options: Object.entries(tabColors), value: book.workbook.sheets[place()]?.tab_color } }),
+    "Apply",
+    ({ color }) => submit([{ kind: "sheet.set", sheet, tab_color: color || null }]),
+  );
 }
 
 async function remove() {

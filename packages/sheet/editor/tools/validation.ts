@@ -2,7 +2,7 @@
 import { ListChecks } from "lucide";
 import { accept, edit } from "../entry/entry.ts";
 import { beneath } from "../grid/view.ts";
-import { ask, openMenu } from "../kit.ts";
+import { ask, fieldsOf, openMenu } from "../kit.ts";
 import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { readDetails } from "../model/details.ts";
@@ -37,10 +37,9 @@ async function askForRule() {
   const { on, base } = target();
   const old = (await readDetails()).validation;
   const [lower, upper] = old?.formulas ?? [];
-  const answer = ask({
-    title: `What ${on.range} accepts`,
-    confirm: "Save",
-    fields: {
+  const answer = ask(
+    `What ${on.range} accepts`,
+    fieldsOf({
       type: { label: "Allow", options: Object.entries(kinds), value: old ? (old.type ?? "") : "list" },
       items: {
         label: "Choices, with commas between, or a range such as =$F$1:$F$9",
@@ -55,8 +54,9 @@ async function askForRule() {
         type: "checkbox",
         value: (old?.severity ?? "stop") === "stop" ? "on" : "",
       },
-    },
-    check({ type, items, operator, lower, upper, prompt, strict }) {
+    }),
+    "Save",
+    ({ type, items, operator, lower, upper, prompt, strict }) => {
       if (!type) return submit([{ kind: "validation.clear", ...on }], base);
       const bounds = () => (isRange(operator) ? [lower, upper] : [lower]).map(boundFormula);
       const test = isCompared(type)
@@ -72,7 +72,7 @@ async function askForRule() {
       };
       return submit([{ kind: "validation.set", sheet: on.sheet, rule }], base);
     },
-  });
+  );
   showFields(({ type = "", operator = "" }) => ({
     items: type === "list",
     operator: isCompared(type),

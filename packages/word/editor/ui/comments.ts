@@ -68,7 +68,7 @@ function discardIfBlank({ target }: FocusEvent): void {
   const isBlank = () =>
     stories().get(id)?.content.size === 2 && ![...stories().values()].some(({ attrs }) => attrs.replyTo === id);
   setTimeout(() => {
-    const left = document.hasFocus() && document.activeElement !== target && !document.querySelector("dialog, :popover-open");
+    const left = document.hasFocus() && document.activeElement !== target && !document.querySelector("dialog, .kit-popover");
     if (left && isBlank()) deleteComments([id]);
   });
 }

@@ -1,4 +1,4 @@
-import { ask, type Field, h, showDialog } from "../../../internal/editorkit/index.ts";
+import { ask, type Field, fieldsOf, h } from "../../../internal/editorkit/index.ts";
 import { completeAddress, linkAt, setLink } from "../edit/links.ts";
 import { changePage, pageSetup } from "../edit/page.ts";
 import { changeParagraphs, currentParagraph, effective } from "../edit/paragraphs.ts";
@@ -28,19 +28,19 @@ export async function askForLink(): Promise<void> {
   const link = linkAt(state);
   const span = link && state.selection.to <= link.to ? link : state.selection;
   const text = state.doc.textBetween(span.from, span.to, " ");
-  const values = await ask({
-    title: link ? "Edit link" : "Insert link",
-    confirm: "Apply",
-    fields: {
+  const values = await ask(
+    link ? "Edit link" : "Insert link",
+    fieldsOf({
       address: {
         label: "Address",
         value: link && addressOf(link.mark),
         attributes: { required: true, placeholder: "example.com" },
       },
       text: { label: "Text to show", value: text },
-    },
-    check: ({ address }) => (completeAddress(address) ? undefined : "Enter a web or e-mail address."),
-  });
+    }),
+    "Apply",
+    ({ address }) => (completeAddress(address) ? undefined : "Enter a web or e-mail address."),
+  );
   if (!values || session.active.state.doc !== state.doc) return;
   const replacement = span.from === span.to ? values.text || values.address : values.text === text ? undefined : values.text;
   run(setLink(span, completeAddress(values.address) ?? "", replacement));
@@ -53,11 +53,7 @@ export async function askForTable(): Promise<void> {
     value: 3,
     attributes: { required: true, min: 1, max },
   });
-  const values = await ask({
-    title: "Insert table",
-    confirm: "Insert",
-    fields: { columns: count("Columns", 63), rows: count("Rows", 500) },
-  });
+  const values = await ask("Insert table", fieldsOf({ columns: count("Columns", 63), rows: count("Rows", 500) }), "Insert");
   if (values) run(insertTable(Number(values.rows), Number(values.columns)));
 }
 
@@ -75,7 +71,7 @@ export async function editPicture(): Promise<void> {
     alt: { label: "Alt text, for people who cannot see the picture", type: "multiline", value: picture.attrs.alt ?? "" } as Field,
     width: length("Width", picture.attrs.width, 0.01),
   };
-  const values = await ask({ title: "Picture", confirm: "Apply", fields });
+  const values = await ask("Picture", fieldsOf(fields), "Apply");
   if (!values) return;
   const { width } = changedLengths(fields, values);
   run(
@@ -91,7 +87,11 @@ export async function editTextBoxes(): Promise<void> {
   const shape = selectedNode(state, "shape");
   if (!shape) return;
   const views = shape.children.map((box) => createStoryView(h("div", { class: "story text-box" }), box, "Text box", false));
-  const confirmed = await showDialog({ title: "Text box", confirm: "Apply", body: views.map(({ dom }) => dom) });
+  const confirmed = await ask(
+    "Text box",
+    views.map(({ dom }) => dom),
+    "Apply",
+  );
   const boxes = views.map(({ state }) => state.doc);
   for (const view of views) view.destroy();
   session.active = owner;
@@ -112,7 +112,7 @@ export async function editParagraph(): Promise<void> {
     first: length("First line, negative to hang", now("firstLine") - now("hanging"), -20),
   };
   const spaces = { spaceBefore: space("Space before", "spaceBefore"), spaceAfter: space("Space after", "spaceAfter") };
-  const values = await ask({ title: "Indents and spacing", confirm: "Apply", fields: { ...lengths, ...spaces } });
+  const values = await ask("Indents and spacing", fieldsOf({ ...lengths, ...spaces }), "Apply");
   if (!values) return;
   const { first, ...changes } = changedLengths(lengths, values);
   for (const key of ["spaceBefore", "spaceAfter"] as const)
@@ -166,6 +166,6 @@ export async function editPage(): Promise<void> {
     const room = Math.min(pageWidth - marginLeft - marginRight, pageHeight - marginTop - marginBottom);
     return room < 72 ? "These margins leave no room for text." : undefined;
   };
-  const values = await ask({ title: "Page setup", confirm: "Apply", fields, check });
+  const values = await ask("Page setup", fieldsOf(fields), "Apply", check);
   if (values) changePage(wanted(values));
 }

@@ -1,10 +1,12 @@
-/** An element to open beneath, or a point such as a pointer event. */
-export type Anchor = Element | { x: number; y: number };
+/** @typedef {Element | { x: number, y: number }} Anchor An element to open beneath, or a point such as a pointer event. */
 
 const margin = 6;
 
-/** Puts a fixed element beneath a rectangle, or above it when there is no room, and keeps it in the window. */
-export function place(element: HTMLElement, near: { left: number; top: number; bottom: number }): void {
+/**
+ * Puts a fixed element beneath a rectangle, or above it when there is no room, and keeps it in the window.
+ * @param {HTMLElement} element @param {{ left: number, top: number, bottom: number }} near
+ */
+export function place(element, near) {
   const { offsetWidth: width, offsetHeight: height } = element;
   const below = near.bottom + 2;
   const top = below + height + margin <= innerHeight ? below : near.top - height - 2;
@@ -12,8 +14,11 @@ export function place(element: HTMLElement, near: { left: number; top: number; b
   element.style.top = `${top >= margin ? top : Math.max(margin, innerHeight - height - margin)}px`;
 }
 
-/** Shows an element above everything until Escape or a click elsewhere. Returns what closes it and gives the focus back. */
-export function openPopover(element: HTMLElement, anchor: Anchor): () => void {
+/**
+ * Shows an element above everything until Escape or a click elsewhere. Returns what closes it and gives the focus back.
+ * @param {HTMLElement} element @param {Anchor} anchor
+ */
+export function openPopover(element, anchor) {
   const opener = anchor instanceof Element ? anchor : undefined;
   const focused = document.activeElement;
   const open = new AbortController();
@@ -25,13 +30,15 @@ export function openPopover(element: HTMLElement, anchor: Anchor): () => void {
     if (opener?.hasAttribute("aria-expanded")) opener.ariaExpanded = "false";
     if (hadFocus && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
   };
-  const onPointer = ({ target }: Event) => {
+  const onPointer = (/** @type {Event} */ { target }) => {
     if (!(target instanceof Node) || element.contains(target)) return;
     // A second click on the opener only closes.
     if (opener?.contains(target)) opener.addEventListener("click", stop, { capture: true, once: true });
     close();
   };
   addEventListener("pointerdown", onPointer, { capture: true, signal: open.signal });
+  // A click in another frame is seen here only as this.
+  addEventListener("blur", () => document.activeElement instanceof HTMLIFrameElement && close(), { signal: open.signal });
   element.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (event.key !== "Escape") return;
@@ -48,6 +55,7 @@ export function openPopover(element: HTMLElement, anchor: Anchor): () => void {
   return close;
 }
 
-function stop(event: Event): void {
+/** @param {Event} event */
+function stop(event) {
   event.stopImmediatePropagation();
 }
