@@ -137,6 +137,39 @@ test("a person sees an agent hold a workbook, stops it, and rejects what it prop
   expect(await ada.export("budget", "budget.csv")).toContain("rent,900");
 });
 
+test("a task's target is the selection", async ({ ada, connect }) => {
+  const { page, editor } = await ada.open(await ada.create("budget", "sheet", "budget.csv", BUDGET));
+  await editor.locator('[data-cell="B2"]').click();
+  await expect(editor.getByLabel("Cell", { exact: true })).toHaveValue("B2");
+  await page.getByRole("button", { name: "Agent" }).click();
+  await page.getByLabel("It may change only what is selected: Sheet1!B2").check();
+  await page.getByRole("button", { name: "Start the task" }).click();
+  const [token] = /crafthost_task_\w+/.exec(await page.getByRole("textbox", { name: "Connect a client" }).inputValue());
+  const call = await connect(token);
+  const propose = (cell) => ({ request_id: cell, base_version: "1", commands: [setCell(cell, "350")] });
+  await call("craft_propose", propose("B1"), "effect_out_of_mandate");
+  await call("craft_propose", propose("B2"));
+});
+
+test("a proposal whose drawing has changed is reviewed again, and then shows in the open workbook", async ({ ada, connect }) => {
+  ada.expectedErrors.push(/409/);
+  const { page, editor } = await ada.open(await ada.create("budget", "sheet", "budget.csv", BUDGET));
+  const call = await connect(await startTask(ada, "budget"));
+  await call("craft_propose", { request_id: "raise", base_version: "1", commands: [setCell("B1", "950")] });
+  await page.getByRole("button", { name: "Review" }).click();
+  const changes = page.getByRole("region", { name: "Changes" });
+  await expect(changes).toContainText(/B1.*900.*950/s);
+  await ada.api("POST /pages/budget/craft/edits", { commands: [{ kind: "rows.insert", sheet: "Sheet1", row: 1, count: 1 }] });
+  await page.getByRole("button", { name: "Accept", exact: true }).click();
+  await expect(page.getByRole("alert")).toContainText("the document changed while you reviewed");
+  await expect(changes).toContainText(/B2.*900.*950/s);
+  await inspect(page, "proposal-again");
+  expect(await ada.export("budget", "budget.csv")).toContain("rent,900");
+  await page.getByRole("button", { name: "Accept", exact: true }).click();
+  await expect(editor.locator('[data-cell="B2"]')).toHaveText("950");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+});
+
 test("an admin turns agents on and registers one", async ({ join }) => {
   const ada = await join("Ada", "admin");
   const page = await ada.visit("/admin/agents");

@@ -47,7 +47,7 @@ export function menu(label, items, attributes = {}) {
 /** Confirms what cannot be undone. @param {string} title @param {Child} warning @param {string} verb @param {() => unknown} act */
 export const askFinally = (title, warning, verb, act) => ask(title, warning, verb, act, { final: true });
 
-/** Shows a link or token that will not be shown again. @param {string} title @param {string} advice @param {string} secret */
+/** Shows a link or token to copy. @param {string} title @param {string} advice @param {string} secret */
 export function showSecret(title, advice, secret) {
   /** @type {HTMLInputElement} */
   const input = h("input", { readonly: true, value: secret, "aria-label": title, onfocus: () => input.select() });

@@ -3,6 +3,8 @@ import "./editor.css";
 import "./paper.css";
 import { EditorState, Selection } from "@tiptap/pm/state";
 import { connectWhole, type Opening } from "../../../abi/bridge/client.ts";
+import { addressOf, spanOf } from "./edit/address.ts";
+import { reveal } from "./edit/reveal.ts";
 import { createBody } from "./editor.ts";
 import { readSettings } from "./look/settings.ts";
 import { resetStylesheet } from "./look/stylesheet.ts";
@@ -16,20 +18,43 @@ import { session } from "./session.ts";
 import { showPanel } from "./ui/panel.ts";
 import { bodyElement } from "./ui/paper.ts";
 import { desk, listenForKeys, refreshScreen, screen } from "./ui/screen.ts";
-import { storyViews, syncStories } from "./ui/stories.ts";
+import { storyViews, syncStories, viewOf } from "./ui/stories.ts";
 
 let revision = 0;
 let carried: Omit<Envelope, "doc"> | undefined;
 let frame = 0;
+let openedVersion = 0;
+let reported: string | undefined;
 
 session.refreshNow = () => {
   cancelAnimationFrame(frame);
   frame = 0;
-  if (carried) refreshScreen();
+  if (!carried) return;
+  refreshScreen();
+  reportSelection();
 };
 session.refresh = () => {
   frame ||= requestAnimationFrame(session.refreshNow);
 };
+
+function reportSelection(): void {
+  const address = addressOf(session.active.state);
+  if (address === reported) return;
+  reported = address;
+  void session.host.selected(address ? { address, version: openedVersion } : null);
+}
+
+function select(address: string): void {
+  for (const root of [session.body.state.doc, ...liveStories()]) {
+    const span = spanOf(root, address);
+    if (!span) continue;
+    if (root.type.name === "comment") showPanel("Comments");
+    session.refreshNow();
+    const view = viewOf(root.attrs.id);
+    if (view) return void reveal(view, span);
+  }
+  throw new Error("It is not in the document.");
+}
 
 function changed(): void {
   syncStories();
@@ -44,7 +69,7 @@ function setWritable(writable: boolean): void {
   session.refreshNow();
 }
 
-async function open({ native, title, userName, writable }: Opening & { native: string }): Promise<void> {
+async function open({ native, version, title, userName, writable }: Opening & { native: string }): Promise<void> {
   const { doc, ...rest } = withoutShared(JSON.parse(native));
   const asksForTracking = await readSettings(rest.package ?? []);
   const first = !carried;
@@ -70,6 +95,7 @@ async function open({ native, title, userName, writable }: Opening & { native: s
   session.body.updateState(EditorState.create({ doc: body, selection: caret, plugins, ...{ stories } }));
   noteStandingStories(session.body.state);
   carried = rest;
+  openedVersion = version;
   if (first && innerWidth > 1000 && liveStories().some(({ type, attrs }) => type.name === "comment" && !attrs.resolved))
     showPanel("Comments");
   setWritable(writable);
@@ -85,5 +111,5 @@ addEventListener("keydown", () => session.writable && document.activeElement ===
 
 void connectWhole((host) => {
   session.host = host;
-  return { open, setWritable, capture: () => ({ revision, native: writeDocument(carried ?? {}) }) };
+  return { open, setWritable, select, capture: () => ({ revision, native: writeDocument(carried ?? {}) }) };
 });

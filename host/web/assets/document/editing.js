@@ -1,16 +1,15 @@
 /** @import { Handlers, HostCalls, Selection } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
-import { BridgeError } from "/assets/bridge/channel.js";
-import { ApiError, api, refused } from "../api.js";
-import { fromBase64 } from "../bytes.js";
+import { api } from "../api.js";
 import { follow, pause } from "../follow.js";
+import { readingCalls, refuse, relay } from "./calls.js";
 import { loadEditor } from "./frame.js";
 import { LiveSaver } from "./live.js";
-import { printHTML } from "./print.js";
+import { Presence } from "./presence.js";
 import { WholeSaver } from "./whole.js";
 
 const REAUTHORIZE = 30 * 60_000;
-const RETRY = 1000;
+const LONGEST_ADDRESS = 2048;
 /** How long an editor gets to give up its last changes when it must close. */
 const LAST_CAPTURE = 3000;
 
@@ -18,17 +17,30 @@ const LAST_CAPTURE = 3000;
 export class Editing {
   /** @type {WholeSaver | LiveSaver | undefined} */
   saver;
-  /** @type {Awaited<ReturnType<typeof loadEditor>> | undefined} */
+  /** @type {import("./frame.js").Loaded | undefined} */
   #loaded;
   /** @type {any} */
   #lease;
   #head = 0;
   /** @type {Selection | null} */
-  selection = null;
+  #selection = null;
+  #presence;
+  #opened = false;
 
   /** @param {Link} link */
   constructor(link) {
     this.link = link;
+    this.#presence = new Presence(
+      link,
+      () => this.selection,
+      () => this.#showPeers(),
+    );
+  }
+
+  /** A whole editor is not told the versions that its saves make, so its selection is taken to be of the last one. */
+  get selection() {
+    if (!this.#selection || !(this.saver instanceof WholeSaver)) return this.#selection;
+    return { ...this.#selection, version: this.saver.base || this.#selection.version };
   }
 
   /** @param {HTMLElement} parent @param {(cause: string) => void} onBroken */
@@ -36,17 +48,17 @@ export class Editing {
     const { link } = this;
     this.#watch();
     this.#loaded = await loadEditor(parent, link.status, this.#handlers(), onBroken);
-    const { mode, editor, frame, close } = this.#loaded;
-    if (link.signal.aborted) return close();
+    const { mode, editor, reveal, close } = this.#loaded;
+    if (link.signal.aborted) return void close();
     const saver = mode === "whole" ? new WholeSaver(link, editor) : new LiveSaver(link, editor);
     this.saver = saver;
     saver.onVersion(this.#head);
     if (this.#lease) saver.onLease(this.#lease);
     await saver.start();
-    frame.classList.remove("opening");
-    frame.focus();
-    // WebKit sends keys to the frame only once its window has the focus too.
-    frame.contentWindow?.focus();
+    this.#opened = true;
+    if (this.#presence.peers.length > 0) this.#showPeers();
+    reveal();
+    return this.#loaded;
   }
 
   /** Takes the content off the screen at once, keeps what is unsaved, and lets the lease go. */
@@ -79,87 +91,73 @@ export class Editing {
     follow(`${path}/craft/events`, {
       signal,
       admission,
-      onEvent(name, data) {
+      onEvent: (name, data) => {
         if (missed)
           readHead().then(
             () => (missed = false),
             () => {},
           );
+        // The stream's beat repeats the report, since a hidden tab's timers run too seldom.
+        if (name === "lease") this.#presence.report();
         if (name === "lease") onLease(data);
+        else if (name === "presence") this.#presence.update(data.peers);
         else if (name === "version") onVersion(Number(data.version));
         else if (name === "proposals") onProposals(data.open);
         else if (name === "session_retired") Promise.resolve(data.draft === "purge" && drafts.erase()).finally(reopen);
       },
-      async poll() {
+      poll: async () => {
         missed = true;
+        this.#presence.report({ polling: true });
         const status = await ask("GET", "lease");
         onLease(status.mine ? await ask("POST", "lease/renew", { generation: status.generation }).catch(() => status) : status);
         await readHead();
       },
-      onConnect: () => (missed = true),
-      onOffline: () => this.saver?.setOffline(true),
+      onConnect: () => {
+        missed = true;
+        // A new stream says nothing of an empty room.
+        this.#presence.update([]);
+      },
+      onOffline: () => {
+        this.saver?.setOffline(true);
+        this.#presence.update([]);
+      },
     }).catch(reopen);
     const timer = setInterval(() => ask("POST", "sessions/reauthorize").catch(() => {}), REAUTHORIZE);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
 
-  /** Asks the server for an editor, for as long as it takes to get an answer. @param {string} request @param {unknown} [body] */
-  async #relay(request, body) {
-    const { path, signal, reopen } = this.link;
-    for (;;) {
-      try {
-        return await api(request.replace(" ", ` ${path}/craft/`), { body, signal });
-      } catch (error) {
-        if (refused(error, 401)) reopen();
-        const transient = error instanceof ApiError && (error.unanswered || error.passing);
-        if (!transient || signal.aborted) throw error;
-        await pause(RETRY, signal);
-      }
-    }
-  }
-
-  /** An editor is not trusted: each call is checked, and reaches only its own document. @returns {Handlers<Omit<HostCalls, "hello">>} */
+  /** @returns {Handlers<Omit<HostCalls, "hello">>} */
   #handlers() {
     /** @template T @param {new (...input: any[]) => T} kind */
     const saver = (kind) => (this.saver instanceof kind ? this.saver : refuse("This call is not for this kind of editor."));
     return {
+      ...readingCalls(this.link),
       changed: (revision) => saver(WholeSaver).changed(Number(revision)),
       edit: (edit) => saver(LiveSaver).edit(edit),
       pending: (edit) => saver(LiveSaver).pending(edit),
-      selected: (selection) => {
-        this.selection = selection && { address: String(selection.address), version: Number(selection.version) };
-      },
+      selected: (selection) => this.#noteSelection(selection),
       save: async () => void (await this.saver?.flush()),
-      query: async ({ query, version }) => {
-        const answer = await this.#relay("POST query", { query, version: version === undefined ? undefined : String(version) });
-        return { version: Number(answer.version), result: answer.result };
-      },
-      readBlob: async (hash) => {
-        if (typeof hash !== "string" || !/^[0-9a-f]{64}$/.test(hash)) refuse("A blob is named by its SHA-256.");
-        return fromBase64((await this.#relay(`GET blobs/${hash}`)).bytes).buffer;
-      },
-      addBlob: async (content) => (await this.#relay("POST blobs", new Blob([content]))).hash,
-      print: (html) => printHTML(String(html)),
-      openLink: (address) => this.#offerLink(String(address)),
+      addBlob: async (content) => (await relay(this.link, "POST blobs", new Blob([content]))).hash,
     };
   }
 
-  /** The person sees the address first, because an editor could put the document into it. @param {string} address */
-  #offerLink(address) {
-    const { notices } = this.link;
-    const url = URL.parse(address);
-    if (!url || !["http:", "https:", "mailto:"].includes(url.protocol))
-      return refuse("Only http, https and mailto addresses can be opened.");
-    const dismiss = () => notices.hide("link");
-    const follow = () => {
-      dismiss();
-      open(url, "_blank", "noopener,noreferrer");
-    };
-    notices.show("link", "info", `Open ${url.href}?`, ["Open", follow], ["Cancel", dismiss]);
+  /** @param {Selection | null} selection */
+  #noteSelection(selection) {
+    const before = this.#selection;
+    if (selection && !isValid(selection)) refuse(`A selection needs an address of 1 to ${LONGEST_ADDRESS} bytes, and a version.`);
+    this.#selection = selection ? { address: selection.address, version: selection.version } : null;
+    if (selection?.address !== before?.address) this.#presence.report();
+  }
+
+  #showPeers() {
+    const { peers } = this.#presence;
+    this.link.onPeers(peers);
+    if (this.#opened) this.#loaded?.editor.presence(peers).catch(() => {});
   }
 }
 
-/** @param {string} message @returns {never} */
-function refuse(message) {
-  throw new BridgeError("invalid_request", message);
+/** @param {Selection} selection */
+function isValid({ address, version }) {
+  const length = typeof address === "string" ? new TextEncoder().encode(address).length : 0;
+  return length > 0 && length <= LONGEST_ADDRESS && Number.isSafeInteger(version) && version > 0;
 }

@@ -2,6 +2,15 @@
 import { BridgeError, openChannel } from "/assets/bridge/channel.js";
 import { h } from "/assets/bridge/dom.js";
 
+/**
+ * @typedef {object} Loaded
+ * @property {string} mode
+ * @property {Remote<WholeEditorCalls> & Remote<LiveEditorCalls>} editor
+ * @property {HTMLIFrameElement} frame
+ * @property {() => void} reveal Shows the frame, and gives it the keys.
+ * @property {() => void} close
+ */
+
 const HANDSHAKE = 20_000;
 
 /** @type {typeof openChannel<WholeEditorCalls & LiveEditorCalls, HostCalls>} */
@@ -21,12 +30,12 @@ function confine(folder) {
 
 /**
  * Loads an editor into a sandboxed frame, and gives it one port. Nothing else passes between the two.
- * The frame stays hidden until the caller has opened a document in it.
+ * The frame stays hidden until the caller has opened a document in it, and reveals it.
  * @param {HTMLElement} parent
  * @param {{ editorURL: string, editorBundle: string }} bundle
  * @param {Handlers<Omit<HostCalls, "hello">>} handlers
  * @param {(cause: string) => void} onBroken
- * @returns {Promise<{ mode: string, editor: Remote<WholeEditorCalls> & Remote<LiveEditorCalls>, frame: HTMLIFrameElement, close: () => void }>}
+ * @returns {Promise<Loaded>}
  */
 export function loadEditor(parent, { editorURL, editorBundle }, handlers, onBroken) {
   confine(new URL(".", new URL(editorURL, location.origin)).href);
@@ -44,13 +53,20 @@ export function loadEditor(parent, { editorURL, editorBundle }, handlers, onBrok
       greeted = true;
       greeting.resolve(undefined);
       clearTimeout(timeout);
-      resolve({ mode, editor: /** @type {any} */ (channel.remote), frame, close });
+      resolve({ mode, editor: /** @type {any} */ (channel.remote), frame, reveal, close });
     };
     const held = Object.entries(handlers).map(([call, handle]) => [
       call,
       (/** @type {never} */ input) => greeting.promise.then(() => handle(input)),
     ]);
     const channel = openToEditor(port1, () => ({ ...Object.fromEntries(held), hello }));
+
+    function reveal() {
+      frame.classList.remove("opening");
+      frame.focus();
+      // WebKit sends keys to the frame only once its window has the focus too.
+      frame.contentWindow?.focus();
+    }
 
     function close() {
       clearTimeout(timeout);

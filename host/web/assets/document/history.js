@@ -43,6 +43,7 @@ export async function open(screen) {
     const hasOlder = at < versions.length - 1 || Boolean(nextBefore);
     fill(
       actions,
+      h("a", { class: "button", href: screen.linkTo({ version }), target: "_blank" }, "Open this version"),
       button("Export", () => openExport(screen, version)),
       status.canManage && hasOlder && button("Delete older versions", () => deleteOlder(version)),
       status.canEdit &&

@@ -1,4 +1,4 @@
-/** @import { Commit, Edit, Explanation, LiveEditorCalls, Remote, Revision } from "../../../../abi/bridge/protocol.ts" */
+/** @import { Commit, Conflict, Edit, Explanation, LiveEditorCalls, Remote, Revision } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
 import { carry } from "/assets/bridge/carry.js";
 import { BridgeError } from "/assets/bridge/channel.js";
@@ -11,9 +11,21 @@ import { showAgentCustody } from "./custody.js";
 import { Saver } from "./saver.js";
 
 /**
- * An edit on its way. Once it has a `sessionId` it may have been sent, and is only ever sent again unchanged.
- * @typedef {Edit & { attemptId: string, sessionId?: string, caller?: PromiseWithResolvers<any> }} Queued
+ * A shared session, which is opened when it is first needed. The server takes an edit to have seen all of its session's
+ * earlier ones. So what the editor did not send itself, a restored draft or a decision, has a session of its own.
+ * @typedef {{ id?: string }} Session
  */
+
+/**
+ * @typedef {object} Progress How far an edit has come.
+ * @property {string} attemptId
+ * @property {Session} session
+ * @property {string} [sessionId] Once it has one it may have been sent, and is only ever sent again unchanged.
+ * @property {string} [movedIn] A session in which the person moved content, which the edit's addresses allow for.
+ * @property {PromiseWithResolvers<any>} [caller]
+ */
+
+/** @typedef {Edit & Progress} Queued */
 
 const MOST_ROWS = 5;
 const EDIT_FOLLOWS = 50;
@@ -27,12 +39,16 @@ export class LiveSaver extends Saver {
   /** @type {Edit | null} */
   #typed = null;
   #untyping = 0;
-  #sessionId = "";
+  /** @type {Session} */
+  #session = {};
   /** The version that the editor has been told of, and the newest that is known to exist. */
   #shown = 0;
   #head = 0;
-  /** The versions that this editor wrote. @type {Set<number>} */
+  /** Content may have moved at this version, and has not since. */
+  #lastMove = 0;
+  /** The versions that this editor wrote, and the last of them that moved content. @type {Set<number>} */
   #own = new Set();
+  #ownMove = { version: 0, sessionId: "" };
 
   /** @param {Link} link @param {Remote<LiveEditorCalls>} editor */
   constructor(link, editor) {
@@ -43,6 +59,7 @@ export class LiveSaver extends Saver {
   async start() {
     const { status } = this.link;
     this.#shown = Number(status.version);
+    this.#lastMove = this.#shown;
     await this.editor.open({ ...this.opening, version: this.#shown, writable: status.canEdit });
     await this.wake();
     if (status.canEdit) await this.#offerDrafts();
@@ -82,15 +99,24 @@ export class LiveSaver extends Saver {
   edit(edit) {
     const caller = Promise.withResolvers();
     if (JSON.stringify(edit.commands) === JSON.stringify(this.#typed?.commands)) this.#typed = null;
-    this.#enqueue(edit, caller);
+    const movedIn = edit.baseVersion < this.#ownMove.version ? this.#ownMove.sessionId : undefined;
+    this.#enqueue({ ...edit, movedIn }, this.#session, caller);
     return caller.promise;
   }
 
-  /** @param {Edit} edit @param {PromiseWithResolvers<Commit>} [caller] */
-  #enqueue({ commands, baseVersion, rebase }, caller) {
+  /** @param {Edit & { movedIn?: string }} edit @param {Session} session @param {Queued["caller"]} [caller] */
+  #enqueue({ commands, baseVersion, rebase, movedIn }, session, caller) {
     if (!Array.isArray(commands) || !Number.isSafeInteger(baseVersion) || baseVersion < 1)
       throw new BridgeError("invalid_request", "An edit needs commands and a base version.");
-    this.#queue.push({ commands, baseVersion, rebase: rebase === true, attemptId: crypto.randomUUID(), caller });
+    this.#queue.push({
+      commands,
+      baseVersion,
+      rebase: rebase === true,
+      movedIn,
+      attemptId: crypto.randomUUID(),
+      session,
+      caller,
+    });
     this.keepWork();
     this.wake();
   }
@@ -121,8 +147,13 @@ export class LiveSaver extends Saver {
 
   /** An edit in flight keeps its session, so that it can still land. */
   async leave() {
-    if (this.#sessionId && this.#queue.length === 0)
-      await this.ask(`DELETE craft/editor-sessions/${this.#sessionId}`, { keepalive: true }).catch(() => {});
+    await this.#closeIfIdle(this.#session);
+  }
+
+  /** @param {Session} session */
+  async #closeIfIdle(session) {
+    if (session.id && !this.#queue.some((edit) => edit.session === session))
+      await this.ask(`DELETE craft/editor-sessions/${session.id}`, { keepalive: true }).catch(() => {});
   }
 
   async step() {
@@ -131,16 +162,19 @@ export class LiveSaver extends Saver {
     if (!next) return;
     await this.#send(next);
     await this.keepWork();
+    if (next.session !== this.#session) await this.#closeIfIdle(next.session);
     this.wake();
   }
 
   /** Sending an attempt again is how it is reconciled: the server answers a repeat with the first receipt. @param {Queued} edit */
   async #send(edit) {
     if (!edit.sessionId) {
-      this.#sessionId ||= (await this.ask("POST craft/editor-sessions")).session_id;
+      edit.session.id ||= (await this.ask("POST craft/editor-sessions")).session_id;
       // The editor knows its own edits, so they do not count as falling behind.
-      while (this.#own.has(edit.baseVersion + 1)) edit.baseVersion++;
-      edit.sessionId = this.#sessionId;
+      while (edit.caller && this.#own.has(edit.baseVersion + 1)) edit.baseVersion++;
+      edit.sessionId = edit.session.id;
+      // Another session would rebase it over that move a second time.
+      if (edit.movedIn && edit.movedIn !== edit.sessionId) edit.rebase = false;
       await this.keepWork();
     }
     const { commands, baseVersion, attemptId, sessionId } = edit;
@@ -148,8 +182,8 @@ export class LiveSaver extends Saver {
     try {
       await this.#confirm(edit, await this.ask("POST craft/edits", { body }));
     } catch (error) {
-      if (refused(error, "editor_session_expired", "not_found") && this.#sessionId)
-        [this.#sessionId, edit.sessionId] = ["", undefined];
+      if (refused(error, "editor_session_expired", "not_found") && edit.session.id)
+        [edit.session.id, edit.sessionId] = [undefined, undefined];
       else if (refused(error, "precondition_failed", 400, 422, "too_large")) await this.#refuse(edit, error);
       else throw error;
     }
@@ -163,10 +197,13 @@ export class LiveSaver extends Saver {
     const entry = { ...receipt, actorId: this.link.status.actor.id, commands: receipt.rebased ?? edit.commands };
     const commit = commitOf(version, receipt.unchanged ? [] : [revisionOf(entry, own)]);
     if (own && !receipt.unchanged) this.#own.add(version);
+    if (own && receipt.moves) this.#ownMove = { version, sessionId: String(edit.sessionId) };
     this.#head = Math.max(this.#head, version);
     if (version === this.#shown + 1 && !receipt.unchanged) await this.#tell(commit);
     else if (version > this.#shown) await this.#catchUp();
     this.#queue.shift();
+    const later = this.#queue.filter(({ session }) => session === edit.session);
+    noteSeen(later, edit, receipt);
     edit.caller?.resolve({ ...commit, result: receipt.result });
     this.link.onSaved();
   }
@@ -174,6 +211,7 @@ export class LiveSaver extends Saver {
   /** @param {Commit} commit */
   async #tell(commit) {
     this.#shown = commit.version;
+    if (commit.whole || commit.moves.length > 0) this.#lastMove = commit.version;
     await this.editor.committed(commit).catch(() => {});
   }
 
@@ -207,26 +245,36 @@ export class LiveSaver extends Saver {
     const { conflicts = [], snapshot_required: rearranged, head_rev: head = this.#shown } = error.body;
     const conflicted = error.code === "precondition_failed";
     if (conflicted && !rearranged && conflicts.length === 0) return; // It was overtaken, and goes again as it is.
-    this.#queue.shift();
+    // The editor explains the edit as things stand now.
     this.#head = Math.max(this.#head, head);
+    await this.#catchUp();
+    const shown = this.#shown;
+    this.#queue.shift();
     const { caller } = edit;
     // The editor still has what the person typed, and shows them why it was refused.
     if (!conflicted && caller) return caller.reject(new BridgeError(error.code, sentence(error)));
     this.#undecided.add(edit);
     caller?.reject(new BridgeError("conflict", sentence(error)));
+    /** @type {Conflict[]} */
+    const parts = conflicts.map((/** @type {any} */ part) => ({ region: { scope: "" }, address: "", value: null, ...part }));
     /** @type {Explanation} */
-    const { rows, rest } = await this.editor
-      .explain({ commands: edit.commands, conflicts })
+    const { rows, rest, again } = await this.editor
+      .explain({ commands: edit.commands, conflicts: parts })
       .catch(() => ({ rows: [], rest: [] }));
-    const decide = (/** @type {Edit["commands"]} */ commands) => () => {
+    const decide = (/** @type {Edit} */ next) => () => {
       this.#undecided.delete(edit);
       this.link.notices.hide(edit.attemptId);
-      if (commands.length > 0) this.#enqueue({ commands, baseVersion: head });
+      if (next.commands.length > 0) this.#enqueue(next, {});
       return this.keepWork();
     };
+    const onHead = (/** @type {Edit["commands"]} */ commands) => ({ commands, baseVersion: head, rebase: edit.rebase });
+    const theirs = edit.rebase ? { ...edit, commands: rest } : onHead(rest);
     /** @type {import("./notices.js").Choice[]} */
-    const choices = [conflicts.length > 0 ? ["Take theirs", decide(rest)] : ["Discard mine", decide([])]];
-    if (conflicted) choices.unshift(["Keep mine", decide(edit.commands)]);
+    const choices = [conflicts.length > 0 ? ["Take theirs", decide(theirs)] : ["Discard mine", decide(onHead([]))]];
+    // A rebase looks past moves, so on the head the same commands could land in another place, and nobody was warned.
+    const misplaced = edit.rebase && !rearranged && (edit.baseVersion < this.#lastMove || parts.some(({ gone }) => gone));
+    if (conflicted && Array.isArray(again)) choices.unshift(["Keep mine", decide({ ...onHead(again), baseVersion: shown })]);
+    else if (conflicted && !misplaced) choices.unshift(["Keep mine", decide(onHead(edit.commands))]);
     this.link.notices.show(edit.attemptId, "warning", describeRefusal(error, rows), ...choices);
   }
 
@@ -240,7 +288,8 @@ export class LiveSaver extends Saver {
         continue;
       }
       const restore = async () => {
-        for (const edit of edits) this.#enqueue(edit);
+        const session = {};
+        for (const edit of edits) this.#enqueue(edit, session);
         await this.keepWork();
         await done();
       };
@@ -259,17 +308,27 @@ export class LiveSaver extends Saver {
   /** Closes the sessions that a draft's edits were sent in, so that what has not landed by then never will. @param {Queued[]} edits */
   async #notLanded(edits) {
     /** @param {string} request */
-    const found = (request) =>
-      this.ask(request).then(
-        () => true,
-        (error) => (refused(error, 404) ? false : Promise.reject(error)),
-      );
+    const found = (request) => this.ask(request).catch((error) => (refused(error, 404) ? undefined : Promise.reject(error)));
     const rest = [];
-    for (const edit of edits) {
+    for (const [at, edit] of edits.entries()) {
       if (edit.sessionId) await found(`DELETE craft/editor-sessions/${edit.sessionId}`);
-      if (!edit.sessionId || !(await found(`GET craft/attempts/${edit.attemptId}`))) rest.push(edit);
+      const outcome = edit.sessionId && (await found(`GET craft/attempts/${edit.attemptId}`));
+      if (outcome) noteSeen(edits.slice(at + 1), edit, outcome.receipt);
+      else rest.push(edit);
     }
     return rest;
+  }
+}
+
+/**
+ * Notes in the edits that were made after one that it has landed, so that they stay right in a draft or a new session.
+ * @param {Queued[]} later @param {Queued} landed @param {any} receipt
+ */
+function noteSeen(later, landed, { version, unchanged, moves }) {
+  if (unchanged) return;
+  for (const edit of later) {
+    if (edit.baseVersion === Number(version) - 1) edit.baseVersion++;
+    else if (moves && edit.baseVersion < Number(version)) edit.movedIn = landed.sessionId;
   }
 }
 
@@ -294,7 +353,8 @@ function commitOf(version, revisions) {
 function describeRefusal(error, rows) {
   const [first] = error.body.conflicts ?? [];
   let cause = sentence(error);
-  if (first) cause = `${first.actor_label} changed the same part while you were editing it.`;
+  if (first?.message) cause = `${first.actor_label} made a change while you were editing. ${sentence(first.message)}`;
+  else if (first) cause = `${first.actor_label} changed the same part while you were editing it.`;
   else if (error.body.snapshot_required)
     cause = "The document was rearranged or replaced while you were editing. Check that this is still the right place.";
   const value = (/** @type {unknown} */ text) => h("q", {}, String(text).slice(0, 200));

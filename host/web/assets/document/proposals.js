@@ -1,24 +1,39 @@
 /** @import { DocumentScreen } from "./screen.js" */
 import { fill, h } from "/assets/bridge/dom.js";
-import { api } from "../api.js";
+import { api, refused } from "../api.js";
 import { when } from "../format.js";
 import { badge, button, showMessage } from "../ui.js";
 import { Chooser } from "./chooser.js";
 
-/** Lists the proposals beside the changes of the one that is chosen. @param {DocumentScreen} screen */
-export async function open(screen) {
+const CHANGED = "Nothing was accepted, because the document changed while you reviewed. This is what the proposal does now.";
+
+/**
+ * Lists the proposals beside the changes of the one that is chosen.
+ * @param {DocumentScreen} screen @param {string} [redrawn] The id of one that has to be reviewed again.
+ */
+export async function open(screen, redrawn) {
   const { path, admission } = screen;
   const route = `${path}/craft/proposals`;
   const [{ proposals }, { canEdit }] = await Promise.all([api(`GET ${route}`, { admission }), api(`GET ${path}/craft/status`)]);
   const chooser = new Chooser(path, "Changes");
 
-  /** The editor lets its lease go first, so the acceptance needs an admission of its own. @param {string} id */
-  const accept = (id) =>
-    screen.withoutEditor(async () => {
+  /** @param {string} id @param {string} drawn The server commits only what it drew under this name. */
+  async function accept(id, drawn) {
+    const send = async () => {
+      // A whole editor has let its lease go by now, and its admission with it.
       const { session_token } = await api(`POST ${path}/craft/sessions`);
-      const { receipt } = await api(`POST ${route}/${id}/accept`, { admission: session_token, body: {} });
+      const { receipt } = await api(`POST ${route}/${id}/accept`, { admission: session_token, body: { drawn } });
       showMessage(`Accepted as version ${receipt.version}.`);
-    });
+    };
+    try {
+      await (screen.live ? send() : screen.withoutEditor(send));
+      dialog.close();
+    } catch (error) {
+      if (!refused(error, "review_again", "precondition_failed")) throw error;
+      dialog.close();
+      await open(screen, id);
+    }
+  }
 
   /** @param {string} id */
   async function reject(id) {
@@ -31,20 +46,25 @@ export async function open(screen) {
   async function choose(at) {
     const { id, state, summary, decided_at } = proposals[at];
     fill(chooser.heading);
-    const outcome = await chooser.draw(at, () => api(`GET ${route}/${id}/diff`, { admission }));
+    const review = api(`GET ${route}/${id}/diff`, { admission });
+    const outcome = await chooser.draw(at, () => review);
+    const drawn = outcome === "drawn" && (await review).drawn;
     if (outcome === "overtaken") return;
     const actions = canEdit &&
       !decided_at && [
         button("Reject", () => reject(id)),
-        state === "open" && outcome === "drawn" && button("Accept", () => accept(id), { class: "primary" }),
+        drawn && button("Accept", () => accept(id, drawn), { class: "primary" }),
       ];
-    const about = state === "stale" ? "The document has changed since, so this can no longer be accepted." : summary;
-    fill(chooser.heading, h("p", {}, about), h("div", { class: "actions" }, actions));
+    const stale = state === "stale" || (state === "open" && outcome === "drawn" && !drawn);
+    const about = stale ? "The document has changed since, so this can no longer be accepted." : summary;
+    const warning = drawn && id === redrawn && h("p", { class: "callout", role: "alert" }, CHANGED);
+    fill(chooser.heading, warning, h("p", {}, about), h("div", { class: "actions" }, actions));
   }
 
   for (const [at, proposal] of proposals.entries()) chooser.add(describe(proposal), () => choose(at));
   const dialog = chooser.open("Proposals", "Proposals");
-  if (proposals.length > 0) await choose(0);
+  const again = proposals.findIndex((/** @type {any} */ { id }) => id === redrawn);
+  if (proposals.length > 0) await choose(Math.max(again, 0));
 }
 
 /** @param {any} proposal */

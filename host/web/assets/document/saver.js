@@ -20,6 +20,7 @@ import { sentence } from "../ui.js";
  * @property {() => void} reopen Starts again with a new admission, after authority or the engine has changed.
  * @property {() => void} onSaved
  * @property {(open: number) => void} onProposals
+ * @property {(peers: import("../../../../abi/bridge/protocol.ts").Peer[]) => void} onPeers
  */
 
 const RETRY = 1000;

@@ -1,10 +1,11 @@
 import { fill, h } from "/assets/bridge/dom.js";
-import { ApiError, api, refused } from "../api.js";
+import { ApiError, api, identity, refused } from "../api.js";
 import { Drafts } from "../drafts.js";
 import { follow, pause } from "../follow.js";
 import { sentence } from "../ui.js";
 import { Editing } from "./editing.js";
 import { Notices } from "./notices.js";
+import { People } from "./presence.js";
 import { documentTools } from "./tools.js";
 import { offerUpgrade } from "./upgrade.js";
 import { viewOf } from "./view.js";
@@ -28,6 +29,9 @@ export class DocumentScreen {
   #open = new AbortController();
   /** @type {Editing | undefined} */
   #editing;
+  /** The editor that is on screen. @type {import("./frame.js").Loaded | undefined} */
+  #loaded;
+  #people;
   #quotaCheck = 0;
 
   /** @param {{ id: string, name: string }} user @param {{ id: string, name: string, owner: string }} page @param {() => void} onSignedOut */
@@ -37,6 +41,7 @@ export class DocumentScreen {
     this.path = `/pages/@${page.id}`;
     this.onSignedOut = onSignedOut;
     this.#title.textContent = page.name;
+    this.#people = new People(user.id, (address) => this.#goTo(address));
     const back = h(
       "a",
       { href: "/artifacts", onclick: (event) => this.#leaveTo(event, "/artifacts") },
@@ -48,7 +53,7 @@ export class DocumentScreen {
       h(
         "header",
         {},
-        h("div", { class: "document-bar" }, back, this.#title, this.notices.status, this.#tools),
+        h("div", { class: "document-bar" }, back, this.#title, this.notices.status, this.#people.element, this.#tools),
         this.notices.bars,
       ),
       this.#body,
@@ -60,11 +65,48 @@ export class DocumentScreen {
     });
     addEventListener("pageshow", (event) => event.persisted && location.reload());
     document.addEventListener("visibilitychange", () => document.hidden && this.flush());
-    this.#show();
+    addEventListener("hashchange", () => this.#goToLinked());
+    this.#show().then(() => this.#goToLinked());
   }
 
   get admission() {
     return this.#editing?.link.admission;
+  }
+
+  get selection() {
+    return this.#editing?.selection ?? null;
+  }
+
+  /** Whether the editor leaves the lease free, and follows what others change. */
+  get live() {
+    return this.#loaded?.mode === "live";
+  }
+
+  /** The page's address for one version, or for a part of the latest. @param {{ version?: string, at?: string }} part */
+  linkTo({ version, at }) {
+    const link = new URL(`/artifacts/${this.page.id}`, location.origin);
+    link.searchParams.set("workspace_id", identity.workspaceId);
+    if (version) link.searchParams.set("version", version);
+    if (at) link.hash = `at=${encodeURIComponent(at)}`;
+    return link.href;
+  }
+
+  async #goToLinked() {
+    // Unlike in a query, a plus is not a space here.
+    const address = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("at");
+    if (address) await this.#goTo(address);
+  }
+
+  /** @param {string} address */
+  async #goTo(address) {
+    const dismiss = () => this.notices.hide("address");
+    dismiss();
+    this.#loaded?.reveal();
+    await this.#loaded?.editor.select(address).catch((error) => {
+      if (error.code === "closed") return;
+      const cause = error.code === "unknown_call" ? "This editor cannot go to a part." : sentence(error);
+      this.notices.show("address", "info", `${address} cannot be shown. ${cause}`, ["Dismiss", dismiss]);
+    });
   }
 
   /** Saves now, and reports whether all is saved. */
@@ -93,6 +135,8 @@ export class DocumentScreen {
     const editing = this.#editing;
     this.#open.abort();
     this.#editing = undefined;
+    this.#loaded = undefined;
+    this.#people.show([]);
     this.notices.clear();
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     await editing?.stop();
@@ -127,6 +171,11 @@ export class DocumentScreen {
       return this.#showDrawing("shared", "shared/blobs", signal);
     }
     const status = await api(`GET ${this.path}/craft/status`, { signal });
+    const version = new URLSearchParams(location.search).get("version");
+    if (version) {
+      this.#watchReach(reach, signal, reopen);
+      return this.#showVersion(version, status, signal, reopen);
+    }
     this.editable = !reach.turnedOff;
     if (!this.editable) {
       Object.assign(status, { canEdit: false, canStartTask: false });
@@ -174,8 +223,26 @@ export class DocumentScreen {
       reopen,
       onSaved,
       onProposals: (open) => this.#announceProposals(open),
+      onPeers: (peers) => this.#people.show(peers),
     });
-    await this.#editing.start(this.#body, (cause) => this.#close().then(() => this.#explain(new Error(cause))));
+    this.#loaded = await this.#editing.start(this.#body, this.#onBroken);
+  }
+
+  #onBroken = (/** @type {string} */ cause) => this.#close().then(() => this.#explain(new Error(cause)));
+
+  /** @param {string} version @param {any} status @param {AbortSignal} signal @param {() => void} reopen */
+  async #showVersion(version, status, signal, reopen) {
+    const { path, user, notices } = this;
+    const showLatest = () => location.assign(this.linkTo({}));
+    const [bundle, { showVersion }] = await Promise.all([
+      api(`GET ${path}/craft/editor`, { signal, query: { version } }),
+      import("./version.js"),
+    ]);
+    notices.say("Read only");
+    notices.show("version", "info", `This is version ${bundle.version}.`, ["Go to the latest", showLatest]);
+    if (!bundle.editorURL) return this.#showDrawing(`view?version=${bundle.version}`, "blobs", signal);
+    const place = { path, signal, reopen, notices, user, title: this.page.name, status };
+    this.#loaded = await showVersion(this.#body, place, bundle, this.#onBroken);
   }
 
   /** @param {number} open */

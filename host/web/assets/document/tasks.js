@@ -5,15 +5,16 @@ import { when } from "../format.js";
 import { badge, button, choice, field, form, openDialog, section, showMessage, showSecret, submitButton, table } from "../ui.js";
 
 /** Starts a task, and lists this person's others. @param {DocumentScreen} screen */
-export async function open({ path }) {
-  const tasks = `${path}/craft/tasks`;
+export async function open(screen) {
+  const tasks = `${screen.path}/craft/tasks`;
   /** @type {any[]} */
   const agents = await api("GET /agents");
   if (agents.length === 0) return openDialog("Agent", h("p", {}, "No agent is registered yet. An admin can add one."));
   const content = section(async (redraw) => {
     /** @param {Record<string, string>} values */
     const start = async ({ agent, instruction, reach, targets = "" }) => {
-      const listed = targets.split("\n").flatMap((line) => line.trim() || []);
+      const parts = reach === "selected" ? (screen.selection?.address ?? "") : targets;
+      const listed = parts.split("\n").flatMap((line) => line.trim() || []);
       const consent = reach === "whole" ? { whole_document: true } : { targets: listed };
       if (reach !== "whole" && listed.length === 0) throw new Error("list at least one part that it may change");
       const { sent, command } = await api(`POST ${tasks}`, { body: { agent, instruction, ...consent } });
@@ -23,7 +24,7 @@ export async function open({ path }) {
     };
     const stop = (/** @type {string} */ id) => api(`POST ${tasks}/cancel`, { body: { id } }).then(redraw);
     return [
-      form(consentFields(agents), submitButton("Start the task"), start),
+      form(consentFields(agents, screen.selection?.address), submitButton("Start the task"), start),
       h("h3", {}, "Your tasks"),
       list(await api(`GET ${tasks}`), stop),
     ];
@@ -31,8 +32,8 @@ export async function open({ path }) {
   openDialog("Give an agent a task", await content, "roomy");
 }
 
-/** Neither reach is chosen in advance, because consent has no default. @param {any[]} agents */
-function consentFields(agents) {
+/** No reach is chosen in advance, because consent has no default. @param {any[]} agents @param {string} [selected] */
+function consentFields(agents, selected) {
   const reach = (/** @type {string} */ value, /** @type {string} */ label) =>
     field(label, "reach", { type: "radio", value, required: true });
   const targets = { name: "targets", rows: 2, "aria-label": "Parts", placeholder: "One address on each line" };
@@ -44,6 +45,7 @@ function consentFields(agents) {
     ),
     field("Instruction", "instruction", { type: "multiline", rows: 3 }),
     reach("whole", "It may change the whole document"),
+    selected && reach("selected", `It may change only what is selected: ${selected}`),
     reach("parts", "It may change only these parts"),
     h("div", { class: "kit-field" }, h("textarea", targets)),
     h(

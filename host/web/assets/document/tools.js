@@ -1,5 +1,5 @@
 /** @import { DocumentScreen } from "./screen.js" */
-import { button } from "../ui.js";
+import { button, showSecret } from "../ui.js";
 
 /** The buttons in a document's bar. Each dialog's code loads when it is first wanted. @param {DocumentScreen} screen @param {any} status */
 export function documentTools(screen, status) {
@@ -11,6 +11,7 @@ export function documentTools(screen, status) {
         "Agent",
         opening(() => import("./tasks.js")),
       ),
+    button("Link", () => showLinkTo(screen)),
     button(
       "History",
       opening(() => import("./history.js")),
@@ -26,4 +27,11 @@ export function documentTools(screen, status) {
         { class: "primary" },
       ),
   ];
+}
+
+/** @param {DocumentScreen} screen */
+function showLinkTo(screen) {
+  const at = screen.selection?.address;
+  const advice = `It opens ${at ? "what you have selected" : "this document"}, for people who have access already.`;
+  showSecret("Link", advice, screen.linkTo({ at }));
 }

@@ -45,6 +45,10 @@ export class WholeSaver extends Saver {
     await this.wake();
   }
 
+  get base() {
+    return this.#base;
+  }
+
   get unsaved() {
     return this.#revision > this.#savedRevision;
   }
