@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join as pathOf } from "node:path";
 import { expect, inspect, root, Server, test } from "./fixtures.js";
-import { button, dialog } from "./screens.js";
+import { button, choose, dialog } from "./screens.js";
 
 const panel = (page, name) => page.getByRole("article", { name, exact: true });
 const sample = (name) => readFileSync(pathOf(root, "samples", name), "utf8");
@@ -84,8 +84,7 @@ test("a page is written in YAML, and an earlier version comes back", async ({ jo
   const { bob } = await warehouse(join);
   bob.expectedErrors.push(/400|409/);
   const page = await bob.visit("/artifacts");
-  await button(page, "New").click();
-  await button(page, "Page of panels").click();
+  await choose(page, "New", "Page of panels");
   const text = page.getByLabel("Definition");
   const replace = async (old, by) => text.fill((await text.inputValue()).replace(old, by));
   await replace("span: 6", "spam: 6");
@@ -106,8 +105,7 @@ test("a page is written in YAML, and an earlier version comes back", async ({ jo
 
   await bob.api("PATCH /pages/new-page", { name: "Renamed elsewhere" });
   await expect(page).toHaveTitle(/^Renamed elsewhere/);
-  await button(page, "More").click();
-  await button(page, "Versions").click();
+  await choose(page, "More", "Versions");
   await inspect(page, "panels-versions");
   await button(page, "Restore version 1").click();
   await expect(page).toHaveTitle(/^New page/);
@@ -154,8 +152,7 @@ test("an action asks first, and runs its routine", async ({ join, server }) => {
   await button(page, "Restart").click();
   await expect.poll(() => deliveries.map((delivery) => delivery.inputs)).toEqual([{ line: "C", wait: 30 }]);
   await expect.poll(async () => (await bob.api("GET /pages/warehouse/runs"))[0].state).toBe("delivered");
-  await button(page, "More").click();
-  await button(page, "Runs").click();
+  await choose(page, "More", "Runs");
   await expect(dialog(page)).toContainText("delivered");
   await inspect(page, "panels-runs");
   receiver.close();
@@ -242,8 +239,7 @@ test("Save keeps a rename that came meanwhile, and asks before it replaces someo
 test("deleting a crew warns of its panels", async ({ join }) => {
   const { ada } = await warehouse(join, () => [metric("cash", { owner: "crew/finance" })]);
   const page = await ada.visit("/admin/people");
-  await button(page, "Actions for Finance").click();
-  await button(page, "Delete the crew").click();
+  await choose(page, "Actions for Finance", "Delete the crew");
   await expect(dialog(page).getByRole("listitem")).toHaveText(["warehouse/cash"]);
   await inspect(page, "delete-crew");
 });
