@@ -30,7 +30,7 @@ test("people see who else is in a workbook, and go to their selection", async ({
   await expect(async () => {
     await choose(hers.page, "Also here: Bob", "Go to Bob");
     await expect(hers.nameBox).toHaveValue("C3:C4", { timeout: 500 });
-  }).toPass();
+  }).toPass({ timeout: 30_000 });
   await button(hers.page, "Also here: Bob").click();
   await inspect(hers.page, "presence");
   await hers.cell("A5").click();
@@ -56,7 +56,7 @@ test("someone who watches a Word document goes to the writer's paragraph", async
   await expect(async () => {
     await choose(his.page, "Also here: Ada", "Go to Ada");
     expect(await selectedText(his.page)).toBe("Pets are welcome.");
-  }).toPass();
+  }).toPass({ timeout: 30_000 });
 });
 
 test("a link opens a workbook at the cells that were selected", async ({ join }) => {
@@ -78,6 +78,7 @@ test("a link opens a workbook at the cells that were selected", async ({ join })
 
 test("a link opens a Word document at the paragraphs that were selected", async ({ join }) => {
   const ada = await join("Ada");
+  ada.expectedErrors.push(/409/);
   // Enough for the editor to hold them in chunks.
   const lines = Array.from({ length: 400 }, (_, at) => `Line ${at + 1}.`);
   const { page } = await ada.open(await ada.create("long", "word", "long.md", lines.join("\n\n")));

@@ -51,7 +51,12 @@ function select(address: string): void {
     if (root.type.name === "comment") showPanel("Comments");
     session.refreshNow();
     const view = viewOf(root.attrs.id);
-    if (view) return void reveal(view, span);
+    if (!view) continue;
+    // A view that is read only shows its selection only while the browser's is in it.
+    view.dom.focus({ preventScroll: true });
+    if (!view.editable) getSelection()?.collapse(view.dom);
+    reveal(view, span);
+    return;
   }
   throw new Error("It is not in the document.");
 }
