@@ -48,6 +48,9 @@ type Entry struct {
 	Toolchain    string           `json:"toolchain,omitempty"`
 	Capabilities []abi.Call       `json:"capabilities,omitempty"`
 	Budgets      craftpkg.Budgets `json:"budgets,omitzero"`
+	Governed     bool             `json:"governed,omitempty"`
+	// Rights holds those that the manifest names, under keys such as "command card.remove".
+	Rights map[string]abi.Right `json:"rights,omitempty"`
 	// Module is the SHA-256 of engine.wasm.
 	Module string `json:"module,omitempty"`
 	// Editor is the bundle digest.
@@ -61,7 +64,23 @@ func EntryOf(pkg *craftpkg.Package) Entry {
 	return Entry{
 		Application: manifest.ID, Version: manifest.Version, Pin: pkg.Pin, Toolchain: manifest.Toolchain,
 		Capabilities: manifest.Capabilities, Budgets: manifest.Budgets, Module: module.SHA256, Editor: manifest.Editor,
+		Governed: manifest.Governed, Rights: rightsOf(manifest),
 	}
+}
+
+func rightsOf(manifest *craftpkg.Manifest) (rights map[string]abi.Right) {
+	for noun, operations := range map[string][]craftpkg.Operation{"command": manifest.Commands, "query": manifest.Queries} {
+		for _, operation := range operations {
+			if operation.Right == "" {
+				continue
+			}
+			if rights == nil {
+				rights = map[string]abi.Right{}
+			}
+			rights[noun+" "+operation.Kind] = operation.Right
+		}
+	}
+	return rights
 }
 
 // New returns an empty catalog.

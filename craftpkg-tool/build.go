@@ -63,7 +63,7 @@ func (p *project) exportAdvice() string {
 	return fmt.Sprintf("%s must export craft_ready, and craft_NAME for each capability; add the function, or take the capability out", p.sources.Module)
 }
 
-// check adds the editor to files, and checks everything but the module.
+// check adds the editor and the further files to files, and checks everything but the module.
 func (p *project) check(files map[string][]byte) error {
 	var problems craftpkg.Problems
 	if p.sources.Module != "" && p.sources.Main != "" {
@@ -79,6 +79,11 @@ func (p *project) check(files map[string][]byte) error {
 	} else if p.sources.Editor != "" {
 		if err := readEditor(p.resolve(p.sources.Editor), files); err != nil {
 			problems.Add("editor", "%v", err)
+		}
+	}
+	for i, name := range p.sources.Files {
+		if err := readFiles(p.dir, name, files); err != nil {
+			problems.Add(fmt.Sprintf("files[%d]", i), "%v", err)
 		}
 	}
 	if len(problems) > 0 {

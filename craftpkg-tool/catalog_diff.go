@@ -3,8 +3,10 @@ package craftpkgtool
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/catalog"
 )
@@ -75,11 +77,32 @@ func changesBetween(old, entry catalog.Entry) []string {
 			changes = append(changes, "loses the capability "+string(call))
 		}
 	}
+	switch {
+	case entry.Governed && !old.Governed:
+		changes = append(changes, "governs its documents")
+	case old.Governed && !entry.Governed:
+		changes = append(changes, "no longer governs new documents")
+	}
+	changes = append(changes, rightsChanges(old.Rights, entry.Rights)...)
 	if old.Module != "" && old.Module != entry.Module {
 		changes = append(changes, craftpkg.ModuleName+" differs")
 	}
 	if old.Module != "" && old.Editor != entry.Editor {
 		changes = append(changes, craftpkg.EditorFolder+" differs")
+	}
+	return changes
+}
+
+func rightsChanges(old, rights map[string]abi.Right) (changes []string) {
+	for _, operation := range slices.Sorted(maps.Keys(rights)) {
+		if rights[operation] != old[operation] {
+			changes = append(changes, fmt.Sprintf("the %s needs the right %s", operation, rights[operation]))
+		}
+	}
+	for _, operation := range slices.Sorted(maps.Keys(old)) {
+		if rights[operation] != old[operation] {
+			changes = append(changes, fmt.Sprintf("the %s no longer needs the right %s", operation, old[operation]))
+		}
 	}
 	return changes
 }

@@ -27,6 +27,9 @@ func Describe(pkg *craftpkg.Package) string {
 	row("ABI", fmt.Sprintf("%d, over %s", m.ABI, m.Transfer))
 	row("Toolchain", m.Toolchain)
 	row("Capabilities", list(m.Capabilities, func(call abi.Call) string { return string(call) }))
+	if m.Governed {
+		row("Governed", "Its documents change only by commands and upgrades.")
+	}
 	row("Budgets", fmt.Sprintf("%d MiB, %d ms a call, %d ms a bulk call", m.Budgets.MemoryMiB, m.Budgets.CallMillis, m.Budgets.BulkMillis))
 	row("Commands", list(m.Commands, kindOf))
 	row("Queries", list(m.Queries, kindOf))
@@ -41,7 +44,12 @@ func Describe(pkg *craftpkg.Package) string {
 	return text.String()
 }
 
-func kindOf(operation craftpkg.Operation) string { return operation.Kind }
+func kindOf(operation craftpkg.Operation) string {
+	if operation.Right == "" {
+		return operation.Kind
+	}
+	return fmt.Sprintf("%s (needs %s)", operation.Kind, operation.Right)
+}
 
 func list[T any](items []T, name func(T) string) string {
 	names := make([]string, len(items))

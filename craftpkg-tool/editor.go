@@ -38,29 +38,8 @@ func bundleEditor(folder, entry string, files map[string][]byte) (err error) {
 	return nil
 }
 
-// readEditor leaves out hidden files, such as .DS_Store and .env, which would leak or make pins differ.
 func readEditor(folder string, files map[string][]byte) error {
-	total := 0
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		} else if hidden || entry.IsDir() {
-			return nil
-		}
-		if err := craftpkg.CheckMode(entry.Type()); err != nil {
-			return fmt.Errorf("%s %w", name, err)
-		}
-		content, err := readLimited(filepath.Join(folder, name), craftpkg.MaxFileBytes)
-		files[craftpkg.EditorFolder+name] = content
-		if total += len(content); total > craftpkg.MaxTotalBytes || len(files) > craftpkg.MaxFiles {
-			return fmt.Errorf("it is past the limit of %d files or %d MiB; name the folder of built files", craftpkg.MaxFiles, craftpkg.MaxTotalBytes>>20)
-		}
-		return err
-	})
+	err := readTree(os.DirFS(folder), ".", craftpkg.EditorFolder, files)
 	if _, found := files[craftpkg.EditorIndexName]; errors.Is(err, fs.ErrNotExist) || err == nil && !found {
 		return fmt.Errorf("%s does not exist; build the editor first", filepath.Join(folder, "index.html"))
 	} else if err != nil {

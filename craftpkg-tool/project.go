@@ -32,6 +32,8 @@ type sources struct {
 	Editor string `json:"editor"`
 	// EditorEntry is a script in Editor to bundle. The folder's other files are then its sources.
 	EditorEntry string `json:"editor_entry"`
+	// Files lists further files and folders to pack, under the same paths.
+	Files []string `json:"files"`
 	// Definitions is a place for YAML anchors, and is otherwise ignored.
 	Definitions json.RawMessage `json:"definitions"`
 }
@@ -78,7 +80,11 @@ func (p *project) decode(content []byte) (err error) {
 	if err := encoder.Encode(fields); err != nil {
 		return fmt.Errorf("a value has no form in JSON: %w", err)
 	}
-	return errors.Join(json.Unmarshal(encoded.Bytes(), &p.manifest), json.Unmarshal(encoded.Bytes(), &p.sources))
+	manifest := struct {
+		*craftpkg.Manifest
+		Files json.RawMessage `json:"files"` // These are sources. The build lists the manifest's own.
+	}{Manifest: &p.manifest}
+	return errors.Join(json.Unmarshal(encoded.Bytes(), &manifest), json.Unmarshal(encoded.Bytes(), &p.sources))
 }
 
 const maxKeys = 1024

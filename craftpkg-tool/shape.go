@@ -17,7 +17,6 @@ import (
 // checkShape finds unknown fields and values of the wrong kind. The aliases under root must be known to end.
 func checkShape(root *yaml.Node) craftpkg.Problems {
 	fields := fieldsOf(reflect.TypeFor[craftpkg.Manifest]())
-	delete(fields, "files")
 	maps.Copy(fields, fieldsOf(reflect.TypeFor[sources]()))
 	var check shapeCheck
 	check.mapping("", root, fields)
