@@ -29,7 +29,7 @@ func checkBadInput(t *trial) error {
 			delete(fields, "kind")
 			if shape := fmt.Sprint(kind, sortedKeys(fields)); !spoiled[shape] {
 				spoiled[shape] = true
-				if err := t.refusesSpoiled(step.Moment, kind, fields); err != nil {
+				if err := t.refusesSpoiled(step, kind, fields); err != nil {
 					return err
 				}
 			}
@@ -44,12 +44,12 @@ func checkBadInput(t *trial) error {
 }
 
 // refusesSpoiled breaks a command where the whole one is accepted, so that the break is the only reason to refuse it.
-func (t *trial) refusesSpoiled(now abi.Moment, kind string, fields map[string]any) error {
+func (t *trial) refusesSpoiled(step Step, kind string, fields map[string]any) error {
 	command := t.subject.commands[slices.IndexFunc(t.subject.commands, func(o operation) bool { return o.kind == kind })]
 	for _, wrong := range command.spoil(fields) {
 		t.cases++
 		batch := fmt.Appendf(nil, "[%s]", withKind(kind, wrong))
-		if _, err := t.Apply(now, batch); !isRefusal(err) {
+		if _, err := t.ApplyAs(step.actor(), step.Moment, batch); !isRefusal(err) {
 			return notRefused(fmt.Sprintf("in place of the last batch, %s, which breaks its schema,", batch), err)
 		}
 	}
@@ -107,8 +107,8 @@ func (t *trial) refusesMalformed() error {
 			return err
 		}},
 		{abi.Diff, natives, func(input []byte) error { _, err := t.Diff(input); return err }},
-		{abi.Apply, batches, func(input []byte) error { _, err := t.Apply(abi.Moment{}, input); return err }},
-		{abi.Query, queries, func(input []byte) error { _, err := t.Query(input); return err }},
+		{abi.Apply, batches, func(input []byte) error { _, err := t.ApplyAs(nil, abi.Moment{}, input); return err }},
+		{abi.Query, queries, func(input []byte) error { _, err := t.QueryAs(nil, input); return err }},
 	} {
 		if !t.manifest.Has(each.call) {
 			continue

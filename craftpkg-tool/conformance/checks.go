@@ -81,7 +81,7 @@ func checkAtomic(t *trial) error {
 		if after.refusal == nil {
 			spoiled.Commands = append(slices.Clip(step.Commands), unknownCommand)
 		}
-		_, err := t.Apply(step.Moment, encode(spoiled.Commands))
+		_, err := t.apply(spoiled)
 		if t.refused(err) == nil {
 			t.open(before.native) // To accept it is a matter for bad-input.
 		} else {

@@ -43,7 +43,7 @@ type check struct {
 	play  func(*trial) error
 }
 
-const budgets = "budgets"
+const budgets, movesCheck, namesCheck, rebaseCheck = "budgets", "moves", "names", "rebase"
 
 var (
 	opens, applies = []abi.Call{abi.Open}, []abi.Call{abi.Apply}
@@ -56,10 +56,15 @@ var (
 		{"atomic", "a refused batch changes nothing", applies, checkAtomic},
 		{"rollback", "rollback restores the document exactly", applies, checkRollback},
 		{"regions", "nothing changes outside the regions that apply reports", applies, checkRegions},
+		{movesCheck, "content that was not written is where the moves say", applies, checkMoves},
+		{rebaseCheck, "a rebased batch does what it did on its base, or clashes", []abi.Call{abi.Rebase}, checkRebase},
+		{"read-only", "calls that read leave the document as it is", applies, checkReadOnly},
+		{namesCheck, "an actor's name is kept only for the call that needed it", opens, checkNames},
 		{"size", "the size that apply reports is at least the snapshot's", applies, checkSize},
 		{"bad-input", "malformed input, and commands that break their schemas, are refused", opens, checkBadInput},
 		{"views", "previews and comparisons keep to the view vocabulary", []abi.Call{abi.Render, abi.Diff}, checkViews},
 		{"formats", "each export is the same, and can be imported", []abi.Call{abi.Export}, checkFormats},
+		{"text", "the pages end, and each passage has an address of its own", []abi.Call{abi.Passages}, checkText},
 		{"clean", "a cleaned copy opens, and conceals nothing", []abi.Call{abi.Clean}, checkClean},
 	}
 )
@@ -120,6 +125,11 @@ func (s *suite) checkDocuments() {
 			}
 		}
 	}
+	// A manifest does not say whether its engine reports moves or asks for names.
+	s.report.Checks = slices.DeleteFunc(s.report.Checks, func(result *Result) bool {
+		unused := result.Name == namesCheck || result.Name == movesCheck && len(recorder.movers) == 0
+		return unused && result.Cases == 0 && result.Failure == nil
+	})
 	if len(s.subject.commands) > 0 {
 		result := s.report.result("commands", "some commands are accepted, and change the document")
 		if result.Cases = recorder.changes; result.Cases == 0 {

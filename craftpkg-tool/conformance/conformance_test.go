@@ -1,11 +1,13 @@
 package conformance_test
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
 	"github.com/crafthost/crafthost/craftpkg-tool/conformance"
@@ -19,22 +21,46 @@ func run(t *testing.T, pkg *craftpkg.Package, options conformance.Options) *conf
 	return report
 }
 
-// wantPass also wants every check to have had something to check.
-func wantPass(t *testing.T, report *conformance.Report, checks int) {
+// wantPass also wants every check to have had something to check. The package must lack only the checks named.
+func wantPass(t *testing.T, report *conformance.Report, lacks string) {
 	t.Helper()
-	idle := slices.ContainsFunc(report.Checks, func(result *conformance.Result) bool { return result.Cases == 0 })
-	if !report.Passed || idle || len(report.Checks) != checks {
-		t.Errorf("want %d checks to run and pass:\n%s", checks, report)
+	var ran []string
+	for _, result := range report.Checks {
+		if result.Cases > 0 {
+			ran = append(ran, result.Name)
+		}
+	}
+	if !report.Passed || len(ran) != len(report.Checks) || !sameWords(strings.Join(ran, " ")+" "+lacks, allChecks) {
+		t.Errorf("want every check but %q to run and pass:\n%s", lacks, report)
 	}
 }
 
-const allChecks = 15
+func sameWords(one, other string) bool {
+	return slices.Equal(slices.Sorted(strings.FieldsSeq(one)), slices.Sorted(strings.FieldsSeq(other)))
+}
+
+const (
+	documentChecks = "budgets determinism reopen lossless atomic rollback regions moves rebase read-only names size " +
+		"bad-input views formats text clean commands"
+	allChecks = documentChecks + " panels upgrade"
+)
 
 func TestOurPackagesPass(t *testing.T) {
-	for name, checks := range map[string]int{"sheet": 13, "word": 13, "panels": 1} {
+	for name, lacks := range map[string]string{
+		"sheet":  "names panels upgrade",
+		"word":   "names panels upgrade",
+		"panels": documentChecks + " upgrade",
+	} {
 		t.Run(name, func(t *testing.T) {
-			report := run(t, pkgtest.Build(t, "../../packages/"+name), conformance.Options{Seed: 1})
-			wantPass(t, report, checks)
+			pkg := pkgtest.Build(t, "../../packages/"+name)
+			if pkg.Manifest.Has(abi.Open) && !pkg.Manifest.Has(abi.Rebase) {
+				lacks += " moves rebase"
+			}
+			if pkg.Manifest.Has(abi.Open) && !pkg.Manifest.Has(abi.Passages) {
+				lacks += " text"
+			}
+			report := run(t, pkg, conformance.Options{Seed: 1})
+			wantPass(t, report, lacks)
 			if accepted := report.Commands.Generated.Accepted + report.Payloads.Generated.Accepted; accepted < 250 || len(report.Commands.NeverAccepted) > 4 {
 				t.Errorf("too little of what was generated is accepted:\n%s", report)
 			}
@@ -49,10 +75,10 @@ func TestAPackageBuiltForABI1StillPasses(t *testing.T) {
 	if lamp.Pin != "1a5bde45876f52fbb2adcaa805af027e765836dc256aed82572e20217577e87c" {
 		t.Errorf("its pin is now %s", lamp.Pin)
 	}
-	wantPass(t, run(t, lamp, conformance.Options{From: lamp, Commands: 50}), allChecks-1) // It has no clean.
+	wantPass(t, run(t, lamp, conformance.Options{From: lamp, Commands: 50}), "moves rebase names text clean")
 }
 
-// faulty returns the faulty guest with only these kinds of command and panel.
+// faulty returns the faulty guest with only these kinds of command and panel. It has rebase if it has put.
 func faulty(t *testing.T, kinds ...string) *craftpkg.Package {
 	t.Helper()
 	whole := pkgtest.Build(t, "../../testdata/guests/faulty")
@@ -60,19 +86,28 @@ func faulty(t *testing.T, kinds ...string) *craftpkg.Package {
 	other := func(operation craftpkg.Operation) bool { return !slices.Contains(kinds, operation.Kind) }
 	manifest.Commands = slices.DeleteFunc(slices.Clone(manifest.Commands), other)
 	manifest.Panels = slices.DeleteFunc(slices.Clone(manifest.Panels), other)
+	if !slices.Contains(kinds, "put") {
+		manifest.Capabilities = slices.DeleteFunc(slices.Clone(manifest.Capabilities), func(c abi.Call) bool { return c == abi.Rebase })
+	}
 	if slices.Contains(kinds, "loops") {
 		manifest.Budgets.CallMillis = 300
 	}
-	pkg, err := craftpkg.New(manifest, map[string][]byte{craftpkg.ModuleName: whole.Module()})
+	files := maps.Clone(whole.Files)
+	delete(files, craftpkg.ManifestName)
+	pkg, err := craftpkg.New(manifest, files)
 	pkgtest.Expect(t, err)
 	return pkg
 }
 
+// several steps show a fault in rebase. How many depends on the delays that the seed gives them.
+const several = -1
+
 func TestEachCheckFailsItsBrokenGuest(t *testing.T) {
-	options := conformance.Options{Commands: 20, CacheDir: t.TempDir(), From: faulty(t, "set")}
-	sound := run(t, faulty(t, "set", "label"), options)
-	wantPass(t, sound, allChecks)
-	if again := run(t, faulty(t, "set", "label"), options); !reflect.DeepEqual(again, sound) {
+	options := conformance.Options{Commands: 60, CacheDir: t.TempDir(), From: faulty(t, "set")}
+	soundGuest := faulty(t, "set", "signs", "reads-file", "put", "insert", "delete", "approve", "label")
+	sound := run(t, soundGuest, options)
+	wantPass(t, sound, "")
+	if again := run(t, soundGuest, options); !reflect.DeepEqual(again, sound) {
 		t.Errorf("one seed gives two reports:\n%s\n%s", sound, again)
 	}
 	unbroken := map[string]bool{}
@@ -90,7 +125,7 @@ func TestEachCheckFailsItsBrokenGuest(t *testing.T) {
 		{"panics", "budgets", "panic: as promised", "", 1},
 		{"counts-in-instance", "determinism", "runs them again", "reopen atomic rollback", 1},
 		{"counts-since-open", "reopen", "opened before each batch", "", 2},
-		{"is-lost-on-open", "lossless", "after its snapshot is opened", "reopen formats", 1},
+		{"is-lost-on-open", "lossless", "after its snapshot is opened", "reopen formats text", 1},
 		{"needs-order", "lossless", "another order", "", 1},
 		{"drops-unknown", "lossless", "must keep it or refuse", "", 1},
 		{"outlasts-refusal", "atomic", "is refused", "", 1},
@@ -106,29 +141,64 @@ func TestEachCheckFailsItsBrokenGuest(t *testing.T) {
 		{"outlasts-cleaning", "clean", "still conceals: a secret", "", 1},
 		{"blocks-migration", "upgrade", "no longer known", "", 1},
 		{"refuses", "commands", "no command changed the document", "", 0},
+		{"remembers-actor", "reopen", "opened before each batch", "", 2},
+		{"forbids-too-late", "atomic", "is refused", "", 1},
+		{"varies-details", "determinism", "the refusal's details", "reopen atomic", 1},
+		{"varies-result", "determinism", "the result", "reopen atomic rollback", 1},
+		{"reads-missing-file", "budgets", `cannot have "file:words/farewell.txt"`, "", 1},
+		{"writes-before-need", "determinism", "runs them again", "atomic rollback", 1},
+		{"writes-in-render", "read-only", "after render", "", 1},
+		{"stores-name", "names", "cannot be erased", "", 2},
+		{"keeps-name", "names", "given for an earlier call", "", 1},
+		{"has-endless-text", "text", "has not ended", "", 1},
+		{"repeats-address", "text", "two passages", "", 1},
+		{"invents-address", "text", `does not know "?"`, "", 1},
+		{"varies-text", "text", "its text differs", "", 1},
+		{"misreports-move", "moves", "which holds", "", 2},
+		{"moves-by-writing", "moves", "reports every move", "", 2},
+		{"puts-in-place", "rebase", "does not put", "", several},
+		{"deletes-in-place", "rebase", "though on its base it does not", "", several},
+		{"stamps-in-place", "rebase", "what it aimed at is now", "", several},
+		{"ignores-removal", "rebase", "is gone", "", several},
+		{"drops-command", "rebase", "without a clash", "", several},
+		{"refuses-rebase", "rebase", "reports no clash", "", several},
+		{"clashes-elsewhere", "rebase", "a clash names command 1", "", several},
+		{"raises-right", "rebase", "needs the right approve", "", several},
+		{"rewrites-needlessly", "rebase", "with no changes", "", 1},
+		{"writes-in-rebase", "rebase", "after the last batch is rebased", "", 1},
+		{"varies-in-rebase", "rebase", "in another instance", "", 1},
+		{"counts-rebases", "rebase", "are replayed", "", several},
 		{"draws-link", "panels", "draws-link with the payload", "", 0},
 		{"draws-anything", "panels", "is not refused", "", 0},
 	} {
 		delete(unbroken, c.check)
 		t.Run(c.kind, func(t *testing.T) {
 			pkg, options := faulty(t, "set", c.kind), options
-			if options.From = nil; c.check == "upgrade" {
+			options.From, options.Commands = nil, 20
+			switch c.check {
+			case "upgrade":
 				options.From = pkg
-			} else if c.check == "commands" {
+			case "commands":
 				pkg = faulty(t, c.kind)
+			case "moves", "rebase":
+				pkg, options.Commands = faulty(t, "put", "insert", "delete", "approve", c.kind), 60
+			}
+			if c.kind == "stamps-in-place" { // A script that is crowded with marks has few commands without one.
+				pkg, options.Commands = faulty(t, "put", "insert", c.kind), 120
 			}
 			report := run(t, pkg, options)
-			if !slices.Equal(slices.Sorted(slices.Values(report.Failed())), slices.Sorted(strings.FieldsSeq(c.check+" "+c.alsoFails))) || report.Passed {
+			if !sameWords(strings.Join(report.Failed(), " "), c.check+" "+c.alsoFails) || report.Passed {
 				t.Fatalf("want %s %s to fail:\n%s", c.check, c.alsoFails, report)
 			}
 			failure := report.Checks[slices.IndexFunc(report.Checks, func(r *conformance.Result) bool { return r.Name == c.check })].Failure
-			if !strings.Contains(failure.Message+failure.Log, c.says) || len(failure.Steps) != c.steps {
+			if !strings.Contains(failure.Message+failure.Log, c.says) || c.steps != several && len(failure.Steps) != c.steps {
 				t.Fatalf("want %q, and %d steps:\n%s", c.says, c.steps, report)
 			}
-			for _, step := range failure.Steps {
-				if !strings.Contains(string(slices.Concat(step.Commands...)), c.kind) {
-					t.Errorf("a step has nothing to do with the fault:\n%s", report)
-				}
+			hasFault := func(step conformance.Step) bool {
+				return strings.Contains(string(slices.Concat(step.Commands...)), c.kind)
+			}
+			if c.steps != 0 && !slices.ContainsFunc(failure.Steps, hasFault) {
+				t.Errorf("the steps have nothing to do with the fault:\n%s", report)
 			}
 		})
 	}

@@ -19,13 +19,14 @@ import (
 // operation is a kind of command, query or panel.
 type operation struct {
 	kind     string
+	right    abi.Right
 	schema   *jsonschema.Schema
 	examples []any
 }
 
 func compile(declared []craftpkg.Operation) (operations []operation, err error) {
 	for _, each := range declared {
-		compiled := operation{kind: each.Kind}
+		compiled := operation{kind: each.Kind, right: each.Right}
 		if compiled.schema, err = craftpkgtool.CompileSchema(each.Schema); err != nil {
 			return nil, fmt.Errorf("the schema of %s: %w", each.Kind, err)
 		}

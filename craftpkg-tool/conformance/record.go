@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
@@ -14,6 +15,8 @@ const (
 	scriptSteps, scriptBytes = 60, 256 << 10
 	// A kind that is refused is generated this many times in a row.
 	attempts = 3
+	// maxBehind is the most versions that a step's author has not seen.
+	maxBehind = 6
 )
 
 // recorder writes scripts against a live document, so that a command can name what earlier ones made.
@@ -24,6 +27,11 @@ type recorder struct {
 	counts            Coverage
 	acceptedKinds     map[string]bool
 	changes           int
+	// turns holds the commands that are left of this round, and movers those that have reported a move.
+	turns      []int
+	movers     []operation
+	textFields []textField
+	marks      int
 
 	// These belong to the script in hand.
 	doc      *document
@@ -43,15 +51,17 @@ func newRecorder(s *subject, random *rand.Rand) *recorder {
 // record returns a script of the examples in their order, and scripts with count generated commands in all.
 func (r *recorder) record(count int) [][]Step {
 	scripts := [][]Step{r.write(r.examples)}
-	var turns []int
 	for count > 0 && len(r.subject.commands) > 0 {
+		merges := len(r.movers) > 0 || r.subject.manifest.Has(abi.Rebase)
+		crowded := merges && len(r.textFields) > 0 && len(scripts)%2 == 1
 		script := r.write(func() {
 			for count > 0 && len(r.script) < scriptSteps && !r.full {
-				if len(turns) == 0 {
-					turns = r.random.Perm(len(r.subject.commands))
+				if crowded {
+					command, marked := r.crowded()
+					count -= r.generate(command, marked, min(count, attempts))
+				} else {
+					count -= r.generate(r.inTurn(), "", min(count, attempts))
 				}
-				count -= r.generate(r.subject.commands[turns[0]], min(count, attempts))
-				turns = turns[1:]
 			}
 		})
 		// A fault may take a whole budget, and one is enough to fail.
@@ -60,6 +70,16 @@ func (r *recorder) record(count int) [][]Step {
 		}
 	}
 	return scripts
+}
+
+// inTurn goes round the commands, in a new order each time.
+func (r *recorder) inTurn() operation {
+	if len(r.turns) == 0 {
+		r.turns = r.random.Perm(len(r.subject.commands))
+	}
+	next := r.turns[0]
+	r.turns = r.turns[1:]
+	return r.subject.commands[next]
 }
 
 // write returns the steps that fill makes. A fault ends them, and the plain run meets it again.
@@ -79,18 +99,25 @@ func (r *recorder) write(fill func()) []Step {
 func (r *recorder) examples() {
 	for _, command := range r.subject.commands {
 		for _, example := range command.examples {
-			if r.doc.fault == nil {
-				r.counts.Examples.add(r.send(command.kind, example, nil) == nil)
+			if r.doc.fault != nil {
+				return
 			}
+			if r.subject.manifest.Has(abi.Query) {
+				r.findTextFields(command, example)
+			}
+			r.counts.Examples.add(r.send([]*abi.Actor{owner}, command, example, nil) == nil)
 		}
 	}
 }
 
-// generate tries a kind until it is accepted, and returns how many commands that took.
-func (r *recorder) generate(command operation, most int) (tried int) {
+// generate tries a kind until it is accepted, and returns how many commands that took. Marked is a field, or empty.
+func (r *recorder) generate(command operation, marked string, most int) (tried int) {
 	for accepted := false; !accepted && tried < most && !r.full; tried++ {
 		fields, made := r.commands.generate(command)
-		if !made {
+		if marked != "" {
+			fields = withMarks("", fields, marked, &r.marks)
+		}
+		if !made || command.schema.Validate(fields) != nil {
 			continue
 		}
 		// Some batches start with an earlier command, so that they have several.
@@ -98,8 +125,9 @@ func (r *recorder) generate(command operation, most int) (tried int) {
 		if tried == 0 && len(r.accepted) > 0 && r.random.IntN(5) == 0 {
 			earlier = append(earlier, pick(r.random, r.accepted))
 		}
-		refusal := r.send(command.kind, fields, earlier)
-		if accepted = refusal == nil; earlier == nil {
+		refusal := r.send(actors, command, fields, earlier)
+		accepted = refusal == nil
+		if earlier == nil && (accepted || refusal.Code != abi.Forbidden) {
 			r.commands.learn(refusal)
 		}
 		r.counts.Generated.add(accepted)
@@ -107,13 +135,18 @@ func (r *recorder) generate(command operation, most int) (tried int) {
 	return tried
 }
 
-func (r *recorder) send(kind string, fields any, earlier []json.RawMessage) *abi.Refusal {
+// send plays a command as one of the senders that has the rights for it.
+func (r *recorder) send(senders []*abi.Actor, op operation, fields any, earlier []json.RawMessage) *abi.Refusal {
 	const hour = 3_600_000
+	kind := op.kind
 	command := withKind(kind, fields)
 	step := Step{
 		Moment:   abi.Moment{Time: firstTime + int64(len(r.script))*25*hour, Seed: r.random.Int64N(1 << 53)},
 		Commands: append(earlier, command),
+		Behind:   r.random.IntN(maxBehind + 1),
 	}
+	needed := rightsFor(r.subject.manifest, step.Commands)
+	step.Actor = pick(r.random, slices.DeleteFunc(slices.Clone(senders), func(a *abi.Actor) bool { return !may(a, needed...) }))
 	result := r.doc.play(step)
 	if result.refusal == nil && r.doc.fault == nil {
 		r.acceptedKinds[kind], r.accepted = true, append(r.accepted, command)
@@ -122,24 +155,28 @@ func (r *recorder) send(kind string, fields any, earlier []json.RawMessage) *abi
 		if !result.applied.Empty() {
 			r.changes++
 		}
-		step.Queries = r.query()
+		isKnown := slices.ContainsFunc(r.movers, func(mover operation) bool { return mover.kind == kind })
+		if len(result.applied.Moves) > 0 && earlier == nil && !isKnown {
+			r.movers = append(r.movers, op)
+		}
+		step.Queries = r.query(step)
 	}
 	r.script = append(r.script, step)
 	r.full = r.doc.fault != nil || len(result.native) > scriptBytes
 	return result.refusal
 }
 
-func (r *recorder) query() []json.RawMessage {
+func (r *recorder) query(step Step) []json.RawMessage {
 	if len(r.subject.queries) == 0 {
 		return nil
 	}
 	operation := pick(r.random, r.subject.queries)
 	fields, made := r.queries.generate(operation)
-	if !made {
+	if !made || !may(step.Actor, cmp.Or(operation.right, abi.RightView)) {
 		return nil
 	}
 	query := withKind(operation.kind, fields)
-	_, err := r.doc.Query(query)
+	_, err := r.doc.QueryAs(step.actor(), query)
 	r.queries.learn(r.doc.refused(err))
 	return []json.RawMessage{query}
 }

@@ -22,7 +22,7 @@ func checkRegions(t *trial) error {
 	t.open(nil)
 	held := t.values(watched)
 	return t.each(func(step Step, before, after outcome) error {
-		if _, err := t.Apply(step.Moment, encode(step.Commands)); t.refused(err) != nil {
+		if _, err := t.apply(step); t.refused(err) != nil {
 			return nil
 		}
 		t.cases++
@@ -61,7 +61,7 @@ func (t *trial) partsOf(region abi.Region, before, after []byte) []abi.Region {
 	t.open(before)
 	defer t.open(after)
 	var read struct{ Address string }
-	answer, _ := t.ask(valueQuery(region))
+	answer, _ := t.ask(nil, valueQuery(region))
 	_ = json.Unmarshal(answer, &read) // A refusal has no address.
 	return t.named(read.Address)
 }
@@ -69,7 +69,7 @@ func (t *trial) partsOf(region abi.Region, before, after []byte) []abi.Region {
 // named returns the regions of an address, or none if the engine refuses it.
 func (t *trial) named(address string) []abi.Region {
 	var named struct{ Regions []abi.Region }
-	answer, answered := t.ask(withKind(abi.QueryRegions, map[string]any{"address": address}))
+	answer, answered := t.ask(nil, withKind(abi.QueryRegions, map[string]any{"address": address}))
 	if answered && (!hasMembers(answer, "regions") || json.Unmarshal(answer, &named) != nil) {
 		t.must("the regions query", fmt.Errorf("%.200s is not a list of regions", answer))
 	}
@@ -88,12 +88,12 @@ func (t *trial) watchList() ([]abi.Region, error) {
 		}
 	}
 	err := t.each(func(step Step, _, _ outcome) error {
-		applied, err := t.Apply(step.Moment, encode(step.Commands))
+		applied, err := t.apply(step)
 		if t.refused(err) != nil {
 			return nil
 		}
 		if len(applied.Written) > 0 {
-			if answer, answered := t.ask(valueQuery(applied.Written[0])); !answered || !hasMembers(answer, "address", "value") {
+			if answer, answered := t.ask(nil, valueQuery(applied.Written[0])); !answered || !hasMembers(answer, "address", "value") {
 				return fmt.Errorf("%s, for a region that it wrote, is answered with %.200s and not an address and a value", valueQuery(applied.Written[0]), answer)
 			}
 		}
@@ -120,13 +120,17 @@ func valueQuery(region abi.Region) []byte {
 	return withKind(abi.QueryValue, map[string]any{"region": region})
 }
 
-// values reads what each region holds, without its address, which may change when others move.
-func (t *trial) values(regions []abi.Region) (values [][]byte) {
+// value reads what a region holds, without its address, which may change when others move.
+func (d *document) value(region abi.Region) []byte {
+	var read struct{ Value json.RawMessage }
+	answer, _ := d.ask(nil, valueQuery(region))
+	_ = json.Unmarshal(answer, &read) // A refusal has no value.
+	return read.Value
+}
+
+func (d *document) values(regions []abi.Region) (values [][]byte) {
 	for _, region := range regions {
-		var read struct{ Value json.RawMessage }
-		answer, _ := t.ask(valueQuery(region))
-		_ = json.Unmarshal(answer, &read) // A refusal has no value.
-		values = append(values, read.Value)
+		values = append(values, d.value(region))
 	}
 	return values
 }

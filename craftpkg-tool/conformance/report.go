@@ -42,6 +42,10 @@ type Failure struct {
 // Step is one batch of commands, and the queries that follow it.
 type Step struct {
 	abi.Moment
+	// Actor sends both. Without one, the host itself does.
+	Actor *abi.Actor `json:"actor,omitempty"`
+	// Behind is how many versions its author has not seen. Only the rebase check heeds it.
+	Behind   int               `json:"behind,omitempty"`
 	Commands []json.RawMessage `json:"commands"`
 	Queries  []json.RawMessage `json:"queries,omitempty"`
 }
@@ -123,7 +127,14 @@ func (f *Failure) describe(text *strings.Builder, name string) {
 		text.WriteString("  To reproduce it, from a blank document:\n")
 	}
 	for _, step := range f.Steps {
-		fmt.Fprintf(text, "    apply %s  (time %d, seed %d)\n", encode(step.Commands), step.Time, step.Seed)
+		fmt.Fprintf(text, "    apply %s  (time %d, seed %d", encode(step.Commands), step.Time, step.Seed)
+		if step.Actor != nil {
+			fmt.Fprintf(text, ", as %s", step.Actor.ID)
+		}
+		if name == rebaseCheck && step.Behind > 0 {
+			fmt.Fprintf(text, ", %d behind the head", step.Behind)
+		}
+		text.WriteString(")\n")
 		for _, query := range step.Queries {
 			fmt.Fprintf(text, "    query %s\n", query)
 		}

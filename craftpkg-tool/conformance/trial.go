@@ -77,8 +77,8 @@ func (d *document) snapshot() []byte {
 }
 
 // ask returns a query's answer, or its refusal.
-func (d *document) ask(query []byte) (answer []byte, answered bool) {
-	answer, err := d.Query(query)
+func (d *document) ask(actor sandbox.Actor, query []byte) (answer []byte, answered bool) {
+	answer, err := d.QueryAs(actor, query)
 	if refusal := d.refused(err); refusal != nil {
 		return encode(refusal), false
 	}
@@ -93,14 +93,18 @@ type outcome struct {
 	answers [][]byte
 }
 
+func (d *document) apply(step Step) (abi.Applied, error) {
+	return d.ApplyAs(step.actor(), step.Moment, encode(step.Commands))
+}
+
 func (d *document) play(step Step) outcome {
-	applied, err := d.Apply(step.Moment, encode(step.Commands))
+	applied, err := d.apply(step)
 	return d.observe(step, outcome{applied: applied, refusal: d.refused(err)})
 }
 
 // advance applies a step whose outcome is not under test.
 func (d *document) advance(step Step) {
-	_, err := d.Apply(step.Moment, encode(step.Commands))
+	_, err := d.apply(step)
 	_ = d.refused(err)
 }
 
@@ -108,7 +112,7 @@ func (d *document) advance(step Step) {
 func (d *document) observe(step Step, o outcome) outcome {
 	o.native, o.answers = d.snapshot(), nil
 	for _, query := range step.Queries {
-		answer, _ := d.ask(query)
+		answer, _ := d.ask(step.actor(), query)
 		o.answers = append(o.answers, answer)
 	}
 	return o
@@ -118,11 +122,17 @@ func (d *document) observe(step Step, o outcome) outcome {
 func (o outcome) differs(wanted outcome, when string) error {
 	o.applied.Size, wanted.applied.Size = 0, 0
 	err := same("the refusal", encode(o.refusal), encode(wanted.refusal))
+	if err == nil && o.refusal != nil {
+		err = same("the refusal's details", o.refusal.Details, wanted.refusal.Details)
+	}
 	if err == nil {
 		err = same("the snapshot", o.native, wanted.native)
 	}
 	if err == nil {
 		err = same("the reply to apply", encode(o.applied), encode(wanted.applied))
+	}
+	if err == nil {
+		err = same("the result", o.applied.Result, wanted.applied.Result)
 	}
 	for i := 0; err == nil && i < len(o.answers); i++ {
 		err = same(fmt.Sprintf("the answer to query %d", i+1), o.answers[i], wanted.answers[i])
@@ -167,6 +177,9 @@ type plainRun struct {
 	fault    error
 }
 
+// errStop ends a play at a fault that another check reports.
+var errStop = errors.New("the check cannot go on")
+
 // try plays a check. A fault in the plain run would fail every check for the one cause, so it fails only budgets.
 func (s *subject) try(c check, script []Step, plain plainRun) (t *trial, err error) {
 	t = &trial{subject: s, script: script, plain: plain.outcomes}
@@ -181,8 +194,12 @@ func (s *subject) try(c check, script []Step, plain plainRun) (t *trial, err err
 		return t, err
 	}
 	defer func() { t.Close() }() // A check may move to another document.
-	if err = c.play(t); t.fault != nil {
+	err = c.play(t)
+	switch {
+	case t.fault != nil:
 		return t, t.fault
+	case errors.Is(err, errStop):
+		return t, nil
 	}
 	return t, err
 }

@@ -1,8 +1,9 @@
 id: faulty
 name: Faulty
 version: 2.0.0
-description: Named texts, with one way to break each promise of the ABI. A test keeps set, and one other kind.
-capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, clean]
+description: Named texts, with one way to break each promise of the ABI. A test keeps the sound kinds, and one other.
+capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, clean, rebase, text]
+files: [words]
 budgets: {memory_mib: 64, call_ms: 10000, bulk_ms: 10000}
 
 definitions:
@@ -13,6 +14,13 @@ definitions:
       additionalProperties: false
       properties: {key: {type: string, pattern: "^[a-z]{1,8}$"}, text: {type: string}}
     examples: [{key: title, text: Shopping}, {key: item, text: Milk}]
+  row: &row
+    schema:
+      type: object
+      required: [row, text]
+      additionalProperties: false
+      properties: {row: {type: integer, minimum: 0, maximum: 198}, text: {type: string}}
+    examples: [{row: 1, text: Tea}]
   label: &label
     schema: {type: object, required: [text], additionalProperties: false, properties: {text: {type: string}}}
     examples: [{text: Open}]
@@ -40,8 +48,42 @@ commands:
   - {kind: blocks-migration, <<: *entry}
   - {kind: outlasts-cleaning, <<: *entry}
   - {kind: refuses, <<: *entry}
+  - {kind: signs, <<: *entry}
+  - {kind: remembers-actor, <<: *entry}
+  - {kind: forbids-too-late, <<: *entry}
+  - {kind: varies-details, <<: *entry}
+  - {kind: varies-result, <<: *entry}
+  - {kind: stores-name, <<: *entry}
+  - {kind: keeps-name, <<: *entry}
+  - {kind: reads-file, <<: *entry}
+  - {kind: reads-missing-file, <<: *entry}
+  - {kind: writes-before-need, <<: *entry}
+  - {kind: writes-in-render, <<: *entry}
+  - {kind: has-endless-text, <<: *entry}
+  - {kind: repeats-address, <<: *entry}
+  - {kind: invents-address, <<: *entry}
+  - {kind: varies-text, <<: *entry}
+  - {kind: put, <<: *row}
+  - {kind: insert, <<: *row}
+  - {kind: delete, <<: *row}
+  - {kind: misreports-move, <<: *row}
+  - {kind: moves-by-writing, <<: *row}
+  - {kind: puts-in-place, <<: *row}
+  - {kind: deletes-in-place, <<: *row}
+  - {kind: stamps-in-place, <<: *row}
+  - {kind: ignores-removal, <<: *row}
+  - {kind: drops-command, <<: *row}
+  - {kind: refuses-rebase, <<: *row}
+  - {kind: clashes-elsewhere, <<: *row}
+  - {kind: raises-right, <<: *row}
+  - {kind: rewrites-needlessly, <<: *row}
+  - {kind: writes-in-rebase, <<: *row}
+  - {kind: varies-in-rebase, <<: *row}
+  - {kind: counts-rebases, <<: *row}
+  - {kind: approve, right: approve, <<: *row}
 
 queries:
+  - {kind: owner, schema: {type: object, additionalProperties: false}}
   - {kind: concealed, schema: {type: object, additionalProperties: false}}
 
 panels:

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
@@ -19,9 +21,14 @@ var (
 )
 
 type document struct {
-	entries, before        map[string]string
-	written                []abi.Region
-	finished               bool
+	entries, before map[string]string
+	written         []abi.Region
+	moves           []abi.Move
+	result          []byte
+	finished        bool
+	// name is the last that a query was given, and actor the last who sent a command.
+	name, actor            string
+	rebases                int
 	sinceOpen, beforeBatch int
 }
 
@@ -36,9 +43,13 @@ func (d *document) holds(kind string) bool {
 
 func (d *document) Begin(abi.Moment) {
 	d.before, d.beforeBatch, d.written, d.finished = maps.Clone(d.entries), d.sinceOpen, nil, false
+	d.moves, d.result = nil, nil
 }
 
 func (d *document) Run(command *guest.Args) error {
+	if command.Has("row") {
+		return d.runOnRow(command)
+	}
 	key, text := command.String("key"), ""
 	if command.Kind != "takes-anything" || command.Has("text") {
 		text = command.String("text")
@@ -66,6 +77,31 @@ func (d *document) Run(command *guest.Args) error {
 	case "counts-since-open":
 		d.sinceOpen++
 		text = fmt.Sprint(d.sinceOpen)
+	case "signs":
+		text = command.Actor.ID
+		d.result = []byte(`{"signed":true}`)
+	case "remembers-actor":
+		d.actor = cmp.Or(command.Actor.ID, d.actor)
+		text = d.actor
+	case "forbids-too-late":
+		if !command.Actor.Can(abi.RightManage) {
+			d.before[key] = "set in spite of the refusal"
+			return abi.Refuse(abi.Forbidden, "only a manager may")
+		}
+	case "varies-details":
+		callsInInstance++
+		return &abi.Refusal{Code: abi.Conflict, Message: "not now", Details: fmt.Append(nil, callsInInstance)}
+	case "varies-result":
+		callsInInstance++
+		d.result = fmt.Append(nil, callsInInstance)
+	case "stores-name":
+		text = d.name
+	case "reads-file", "reads-missing-file", "writes-before-need":
+		greeting, err := d.greet(command.Kind)
+		if err != nil {
+			return err
+		}
+		text = greeting
 	case "reports-nothing":
 		written = nil
 	case "reports-elsewhere":
@@ -75,8 +111,23 @@ func (d *document) Run(command *guest.Args) error {
 	return nil
 }
 
+func (d *document) greet(kind string) (string, error) {
+	path := "words/greeting.txt"
+	if kind == "reads-missing-file" {
+		path = "words/farewell.txt"
+	}
+	files, err := guest.Files(path)
+	if err == nil {
+		return string(files[0]), nil
+	}
+	if kind == "writes-before-need" {
+		d.before["asked"] = "set yes"
+	}
+	return "", err
+}
+
 func (d *document) Finish() (abi.Applied, error) {
-	applied := abi.Applied{Written: d.written, Size: int64(len(guest.Snapshot(d)))}
+	applied := abi.Applied{Moves: d.moves, Written: d.written, Result: d.result, Size: int64(len(guest.Snapshot(d)))}
 	if d.finished = true; d.holds("understates-size") {
 		applied.Size--
 	}
@@ -94,7 +145,15 @@ func (d *document) Query(query *guest.Args, answer *jsonio.Writer) error {
 	answer.BeginObject()
 	switch query.Kind {
 	case abi.QueryRegions:
-		guest.WriteRegions(answer.Key("regions"), []abi.Region{{Scope: query.String("address")}})
+		address := query.String("address")
+		if address == nowhere {
+			return errors.New("it names nothing")
+		}
+		guest.WriteRegions(answer.Key("regions"), []abi.Region{{Scope: address}})
+	case "owner":
+		if err := d.writeOwner(answer); err != nil {
+			return err
+		}
 	case abi.QueryConcealed:
 		answer.Key("notes").BeginArray()
 		if d.holds("outlasts-cleaning") {
@@ -102,14 +161,30 @@ func (d *document) Query(query *guest.Args, answer *jsonio.Writer) error {
 		}
 		answer.EndArray()
 	case abi.QueryValue:
-		key := query.Region("region").Scope
-		answer.Key("address").String(key)
-		answer.Key("value").String(d.entries[key])
+		region := query.Region("region")
+		answer.Key("address").String(region.Scope)
+		answer.Key("value").String(d.valueOf(region))
 	default:
 		return errors.New("there is no such query")
 	}
 	answer.EndObject()
 	return nil
+}
+
+func (d *document) valueOf(region abi.Region) string {
+	if _, err := strconv.Atoi(region.Scope); err == nil {
+		return "" // A row's key is no scope.
+	}
+	if region.Scope != rowScope {
+		return d.entries[region.Scope]
+	}
+	var value strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(d.entries)) {
+		if row, err := strconv.Atoi(key); err == nil && region.Meets(rows(row, row)) {
+			value.WriteString(d.entries[key])
+		}
+	}
+	return value.String()
 }
 
 func (d *document) Snapshot(native *jsonio.Writer) {
@@ -133,6 +208,9 @@ func (d *document) Export(abi.Conversion, guest.Blobs) ([]byte, []abi.Note, erro
 }
 
 func (d *document) Render() (abi.Node, error) {
+	if d.holds("writes-in-render") {
+		d.entries["drawn"] = "set yes"
+	}
 	if d.holds("draws-script") {
 		return abi.Element("script"), nil
 	}

@@ -1,6 +1,7 @@
 // Faulty is a sound application of named texts, and a broken one for each check of craftpkg test.
-// Every command sets an entry. Any kind but "set" also does what its name says, at once or,
-// since the entry keeps the kind, in a later call. Native bytes are {"entries":{KEY:"KIND TEXT"},"version":1}.
+// Every command sets an entry. Most kinds also break a promise as their names say, at once or,
+// since the entry keeps the kind, in a later call. The sound ones are set, signs, reads-file, put, insert,
+// delete and approve. Native bytes are {"entries":{KEY:"KIND TEXT"},"version":1}.
 package main
 
 import (
