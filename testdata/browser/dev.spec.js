@@ -41,19 +41,34 @@ test("a person edits the template's board, and its editor follows each build", a
   await expect(titles("To do")).toHaveCount(3);
   await expect(add).toBeFocused();
 
+  await expect(editor.getByText(/^Added by /)).toHaveCount(3);
+  await editor.getByLabel("Move up").last().click();
+  await expect(titles("To do").nth(1)).toHaveValue("Order lunch");
+
   // The click also leaves the field, so it makes two edits.
   await titles("To do").first().fill("Book the <b>hall</b>");
   await editor.getByLabel("Move to Doing").first().click({ delay: 200 });
   await expect(titles("Doing")).toHaveValue("Book the <b>hall</b>");
   await editor.getByLabel("Remove").first().click();
   await expect(titles("To do")).toHaveCount(1);
-  await expect(titles("To do")).toHaveValue("Order lunch");
+  await expect(titles("To do")).toHaveValue("Print badges");
   await inspect(page, "template-board");
+
+  // Another tab shows as present, and its move merges with a title that is being typed here.
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await expect(editor.getByRole("status")).toContainText("Also here");
+  await titles("To do").fill("Print the badges");
+  await other.frameLocator("iframe.editor").getByLabel("Move to Doing").first().click();
+  await expect(titles("Doing")).toHaveCount(2);
+  await titles("Doing").last().press("Enter");
+  await expect(other.frameLocator("iframe.editor").getByLabel("Title").last()).toHaveValue("Print the badges");
+  await other.close();
 
   change("editor/main.ts", "Add to", "New in");
   await expect(editor.getByLabel("New in To do")).toBeVisible();
   change("board.go", '"Doing"', '"Under way"');
-  await expect(titles("Under way")).toHaveValue("Book the <b>hall</b>");
+  await expect(titles("Under way").first()).toHaveValue("Book the <b>hall</b>");
 });
 
 test("an editor that holds the lease is reloaded too, and can go on saving", async ({ page, develop }) => {

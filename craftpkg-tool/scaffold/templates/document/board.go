@@ -1,14 +1,11 @@
 package main
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/abi/guest"
 )
 
 const (
@@ -16,7 +13,7 @@ const (
 	maxIDLength    = 64
 	maxTitleLength = 200
 	// maxCardBytes bounds a card in the native bytes, where a character takes at most six.
-	maxCardBytes = 128 + maxIDLength + 6*maxTitleLength
+	maxCardBytes = 128 + maxIDLength + 6*(maxTitleLength+maxIDLength)
 )
 
 type column struct{ id, name string }
@@ -32,8 +29,11 @@ func columnName(id string) string {
 	return ""
 }
 
-// card is the zero value when there is no such card.
-type card struct{ title, column string }
+type card struct {
+	id, title, column string
+	// addedBy is an actor's id, or empty. A board never stores a name, which can change or be erased.
+	addedBy string
+}
 
 func (c card) String() string { return c.title + " (" + columnName(c.column) + ")" }
 
@@ -51,103 +51,76 @@ func (c card) check() error {
 		return abi.Refuse(abi.Invalid, "a title is one line of 1 to %d characters, without tabs", maxTitleLength)
 	case columnName(c.column) == "":
 		return abi.Refuse(abi.Invalid, "there is no column %.64q", c.column)
+	case len(c.addedBy) > maxIDLength:
+		return abi.Refuse(abi.Invalid, "an actor's id has at most %d bytes", maxIDLength)
 	}
-	return nil
+	return checkID(c.id)
 }
 
 func isControl(character rune) bool { return character < ' ' }
 
-// board is the open document. Each card is a region, whose scope is its id,
-// so people who change different cards never conflict, and an agent can be held to some of them.
+// board is the open document.
 type board struct {
-	cards map[string]card
-	// before holds the cards that this batch has touched, as they were at its start.
-	before map[string]card
+	// cards holds each column's cards, from the top. Nothing that an engine answers may depend on a map's order.
+	cards map[string][]card
+	// before is the cards as this batch found them, and applied what it has done since.
+	before  map[string][]card
+	applied abi.Applied
 }
 
-func newBoard() *board { return &board{cards: map[string]card{}, before: map[string]card{}} }
+func newBoard() *board { return &board{cards: map[string][]card{}} }
 
-// idsIn lists a column's cards. Nothing that an engine answers may depend on a map's order.
-func (b *board) idsIn(column string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(b.cards)), func(id string) bool { return b.cards[id].column != column })
+// all lists the cards, column by column.
+func (b *board) all() (cards []card) {
+	for _, c := range columns {
+		cards = append(cards, b.cards[c.id]...)
+	}
+	return cards
 }
 
-// Begin is also given the only time and randomness that a batch may use.
-func (b *board) Begin(abi.Moment) { clear(b.before) }
-
-func (b *board) Run(command *guest.Args) error {
-	id := command.String("id")
-	c, exists := b.cards[id]
-	switch command.Kind {
-	case "card.add":
-		c = card{title: command.String("title"), column: command.String("column")}
-	case "card.move":
-		c.column = command.String("column")
-	case "card.rename":
-		c.title = command.String("title")
-	case "card.remove":
-	default:
-		return abi.Refuse(abi.Invalid, "there is no such command")
+func (b *board) count() (count int) {
+	for _, cards := range b.cards {
+		count += len(cards)
 	}
-	switch {
-	case command.Err() != nil:
-		return command.Err()
-	case command.Kind == "card.add":
-		return b.add(id, c)
-	case !exists:
-		return abi.Refuse(abi.Invalid, "there is no card %.64q", id)
-	case command.Kind == "card.remove":
-		b.remember(id)
-		delete(b.cards, id)
-		return nil
-	}
-	return b.put(id, c)
+	return count
 }
 
-func (b *board) add(id string, c card) error {
-	if _, exists := b.cards[id]; exists {
-		return abi.Refuse(abi.Invalid, "there is already a card %q", id)
+// find returns a card, and its position in its column.
+func (b *board) find(id string) (_ card, position int, exists bool) {
+	for _, cards := range b.cards {
+		if i := slices.IndexFunc(cards, func(c card) bool { return c.id == id }); i >= 0 {
+			return cards[i], i, true
+		}
 	}
-	if len(b.cards) == maxCards {
-		return abi.Refuse(abi.TooLarge, "a board holds at most %d cards", maxCards)
-	}
-	return b.put(id, c)
+	return card{}, 0, false
 }
 
-func (b *board) put(id string, c card) error {
-	if err := cmp.Or(checkID(id), c.check()); err != nil {
+func (b *board) add(c card, position int) error {
+	if err := c.check(); err != nil {
 		return err
 	}
-	b.remember(id)
-	b.cards[id] = c
+	if _, _, exists := b.find(c.id); exists {
+		return abi.Refuse(abi.Conflict, "there is already a card %q", c.id)
+	}
+	if b.count() == maxCards {
+		return abi.Refuse(abi.TooLarge, "a board holds at most %d cards", maxCards)
+	}
+	b.insert(c, position)
 	return nil
 }
 
-func (b *board) remember(id string) {
-	if _, touched := b.before[id]; !touched {
-		b.before[id] = b.cards[id]
-	}
+// insert puts a card in its column, and reports that the positions from there on have moved down.
+func (b *board) insert(c card, position int) {
+	position = min(position, len(b.cards[c.column]))
+	b.cards[c.column] = slices.Insert(b.cards[c.column], position, c)
+	from, to := positions(c.column, position, bottom-1), positions(c.column, position+1, bottom)
+	b.applied.Moves = append(b.applied.Moves, abi.Move{From: from, To: &to})
 }
 
-// Finish must name every card that changed, and as aimed each that was already as a command wanted it.
-// The host decides conflicts and agents' limits by these alone.
-func (b *board) Finish() (abi.Applied, error) {
-	applied := abi.Applied{Size: int64(1+len(b.cards)) * maxCardBytes}
-	for _, id := range slices.Sorted(maps.Keys(b.before)) {
-		if b.cards[id] != b.before[id] {
-			applied.Written = append(applied.Written, abi.Region{Scope: id})
-		} else {
-			applied.Aimed = append(applied.Aimed, abi.Region{Scope: id})
-		}
-	}
-	return applied, nil
-}
-
-func (b *board) Rollback() {
-	for id, c := range b.before {
-		if b.cards[id] = c; c == (card{}) {
-			delete(b.cards, id)
-		}
-	}
-	clear(b.before)
+// takeOut reports that the card's position is gone, and that those below it have moved up.
+func (b *board) takeOut(column string, position int) {
+	b.cards[column] = slices.Delete(b.cards[column], position, position+1)
+	gone := positions(column, position, position)
+	from, to := positions(column, position+1, bottom), positions(column, position, bottom-1)
+	b.applied.Moves = append(b.applied.Moves, abi.Move{From: gone}, abi.Move{From: from, To: &to})
 }

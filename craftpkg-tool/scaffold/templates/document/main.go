@@ -10,7 +10,9 @@ func main() {}
 
 // The SDK finds the optional calls by these interfaces, so let the compiler check them.
 var (
-	_ guest.Exporter = (*board)(nil)
-	_ guest.Renderer = (*board)(nil)
-	_ guest.Differ   = (*board)(nil)
+	_ guest.Exporter   = (*board)(nil)
+	_ guest.Renderer   = (*board)(nil)
+	_ guest.Differ     = (*board)(nil)
+	_ guest.Rebaser    = (*board)(nil)
+	_ guest.Searchable = (*board)(nil)
 )

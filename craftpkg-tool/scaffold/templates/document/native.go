@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/guest"
@@ -13,15 +11,10 @@ import (
 // nativeVersion goes up whenever older boards need migrating.
 const nativeVersion = 1
 
-// stored is a board's native bytes: {"version": 1, "cards": [{"id": …, "title": …, "column": …}]}.
+// stored is a board's native bytes: {"version": 1, "cards": [{"id": …, "title": …, "column": …, "added_by": …}]}.
 type stored struct {
 	version int64
-	cards   []storedCard
-}
-
-type storedCard struct {
-	id string
-	card
+	cards   []card
 }
 
 func open(native []byte) (guest.Document, error) { return openBoard(native) }
@@ -46,7 +39,8 @@ func readStored(native []byte) (s stored, err error) {
 			s.version = r.Int(1, nativeVersion)
 		case "cards":
 			for r.Array(); r.Element(); {
-				if s.cards = append(s.cards, readCard(r)); len(s.cards) > maxCards {
+				s.cards = append(s.cards, readCard(r))
+				if len(s.cards) > maxCards {
 					r.Fail("a board holds at most %d cards", maxCards)
 				}
 			}
@@ -57,7 +51,7 @@ func readStored(native []byte) (s stored, err error) {
 	return s, r.End()
 }
 
-func readCard(r *jsonio.Reader) (c storedCard) {
+func readCard(r *jsonio.Reader) (c card) {
 	for r.Object(); r.Member(); {
 		switch string(r.Key()) {
 		case "id":
@@ -66,6 +60,8 @@ func readCard(r *jsonio.Reader) (c storedCard) {
 			c.title = r.String()
 		case "column":
 			c.column = r.String()
+		case "added_by":
+			c.addedBy = r.String()
 		default:
 			r.FailUnknown()
 		}
@@ -79,7 +75,7 @@ func (s stored) board() (*board, error) {
 	}
 	b := newBoard()
 	for _, c := range s.cards {
-		if err := b.add(c.id, c.card); err != nil {
+		if err := b.add(c, maxCards); err != nil {
 			return nil, fmt.Errorf("card %.64q: %w", c.id, err)
 		}
 	}
@@ -89,17 +85,22 @@ func (s stored) board() (*board, error) {
 func (b *board) Snapshot(native *jsonio.Writer) {
 	native.BeginObject()
 	native.Key("version").Int(nativeVersion)
-	b.writeCards(native.Key("cards"), slices.Sorted(maps.Keys(b.cards)))
+	writeCards(native.Key("cards"), b.all(), nil)
 	native.EndObject()
 }
 
-func (b *board) writeCards(w *jsonio.Writer, ids []string) {
+// writeCards also writes any name that it is given for whoever added a card. A snapshot gives it none.
+func writeCards(w *jsonio.Writer, cards []card, names map[string]string) {
 	w.BeginArray()
-	for _, id := range ids {
+	for _, c := range cards {
 		w.BeginObject()
-		w.Key("id").String(id)
-		w.Key("title").String(b.cards[id].title)
-		w.Key("column").String(b.cards[id].column)
+		w.Key("id").String(c.id)
+		w.Key("title").String(c.title)
+		w.Key("column").String(c.column)
+		w.Key("added_by").String(c.addedBy)
+		if name := names[c.addedBy]; name != "" {
+			w.Key("added_by_name").String(name)
+		}
 		w.EndObject()
 	}
 	w.EndArray()

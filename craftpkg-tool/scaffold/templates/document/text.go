@@ -14,8 +14,8 @@ import (
 func (b *board) Export(abi.Conversion, guest.Blobs) (file []byte, _ []abi.Note, _ error) {
 	for _, c := range columns {
 		file = fmt.Appendf(file, "%s:\n", c.name)
-		for _, id := range b.idsIn(c.id) {
-			file = fmt.Appendf(file, "- %s\n", b.cards[id].title)
+		for _, each := range b.cards[c.id] {
+			file = fmt.Appendf(file, "- %s\n", each.title)
 		}
 	}
 	return file, nil, nil
@@ -35,8 +35,8 @@ func importText(_ abi.Conversion, file []byte, _ guest.Blobs) (guest.Document, [
 		if i := slices.IndexFunc(columns, func(c column) bool { return strings.EqualFold(line, c.name+":") }); i >= 0 {
 			current = columns[i].id
 		} else if line != "" {
-			c := card{title: strings.TrimPrefix(line, "- "), column: current}
-			if err := b.add(fmt.Sprintf("card-%04d", len(b.cards)+1), c); err != nil {
+			c := card{id: fmt.Sprintf("card-%04d", b.count()+1), title: strings.TrimPrefix(line, "- "), column: current}
+			if err := b.add(c, maxCards); err != nil {
 				return nil, nil, fmt.Errorf("the line %.40q: %w", line, err)
 			}
 		}

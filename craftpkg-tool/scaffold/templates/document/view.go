@@ -1,7 +1,6 @@
 package main
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/crafthost/crafthost/abi"
@@ -12,34 +11,47 @@ func (b *board) Render() (abi.Node, error) {
 	root := abi.Element("div")
 	for _, c := range columns {
 		list := abi.Element("ul")
-		for _, id := range b.idsIn(c.id) {
-			list.Children = append(list.Children, abi.Element("li", abi.Text(b.cards[id].title)))
+		for _, each := range b.cards[c.id] {
+			list.Children = append(list.Children, abi.Element("li", abi.Text(each.title)))
 		}
 		root.Children = append(root.Children, abi.Element("h2", abi.Text(c.name)), list)
 	}
 	return root, nil
 }
 
-// Diff lists the cards that differ from an older board's, for history and for agents' proposals.
+// Diff shows each column that differs from an older board's, for history and for agents' proposals.
 func (b *board) Diff(older []byte) (abi.Node, error) {
 	old, err := openBoard(older)
 	if err != nil {
 		return abi.Node{}, err
 	}
-	all := maps.Clone(old.cards)
-	maps.Copy(all, b.cards)
-	list := abi.Element("ul")
-	for _, id := range slices.Sorted(maps.Keys(all)) {
-		if was, is := old.cards[id], b.cards[id]; was != is {
-			list.Children = append(list.Children, abi.Element("li", marked("del", was), abi.Text(" "), marked("ins", is)))
+	root := abi.Element("div")
+	for _, c := range columns {
+		if was, is := old.cards[c.id], b.cards[c.id]; !slices.Equal(was, is) {
+			root.Children = append(root.Children, abi.Element("h2", abi.Text(c.name)), compare(was, is))
 		}
 	}
-	return list, nil
+	return root, nil
 }
 
-func marked(tag string, c card) abi.Node {
-	if c == (card{}) {
-		return abi.Text("")
+// compare walks down both lists. A card that is out of its order is struck out where it was, and marked where it is.
+func compare(was, is []card) abi.Node {
+	list := abi.Element("ul")
+	show := func(tag string, c card) {
+		list.Children = append(list.Children, abi.Element("li", abi.Element(tag, abi.Text(c.title))))
 	}
-	return abi.Element(tag, abi.Text(c.String()))
+	for len(was)+len(is) > 0 {
+		switch {
+		case len(was) > 0 && len(is) > 0 && was[0] == is[0]:
+			show("span", is[0])
+			was, is = was[1:], is[1:]
+		case len(was) == 0 || len(is) > 0 && slices.Contains(is, was[0]) && !slices.Contains(was, is[0]):
+			show("ins", is[0])
+			is = is[1:]
+		default:
+			show("del", was[0])
+			was = was[1:]
+		}
+	}
+	return list
 }
