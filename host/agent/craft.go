@@ -111,12 +111,12 @@ func apply(r *Run, in applying) (any, error) {
 	return r.Once(in.RequestID, in, func() (any, error) {
 		// Applying renews the lease. The write path gives any refusal, after it has looked for a repeat.
 		_, _ = r.Leases.Renew(r, r.Ref, request.Claim.Generation)
-		return r.Edit(request, in.Commands)
+		return r.edit(request, in.Commands)
 	})
 }
 
-// Edit keeps a receipt short, whatever the commands touched.
-func (r *Run) Edit(request document.Request, commands []byte) (document.Receipt, error) {
+// edit keeps a receipt short, whatever the commands touched.
+func (r *Run) edit(request document.Request, commands []byte) (document.Receipt, error) {
 	const mostRegions, mostCommandBytes = 100, 4 << 10
 	receipt, err := r.Documents.Edit(r, request, commands)
 	regions := len(receipt.Written) + len(receipt.Changed) + len(receipt.Moves)

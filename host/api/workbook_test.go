@@ -136,6 +136,37 @@ func TestEditFromBeforeARearrangementIsRefused(t *testing.T) {
 	}
 }
 
+func TestARearrangementIsReportedAsItsWholeSheet(t *testing.T) {
+	h, ada, _ := startWithWorkbook(t)
+	pushes := admit(ada.Person).Listen("/pages/doc/craft/events")
+	sheet1 := []J{{"scope": "Sheet1"}}
+	insert := J{"kind": "rows.insert", "sheet": "Sheet1", "row": 1}
+	for i, step := range []struct{ ops, effects []J }{
+		{[]J{{"kind": "range.sort", "sheet": "Sheet1", "range": "A1:B3", "keys": []J{{"column": "A"}}}}, sheet1},
+		{[]J{insert, cell("A1", "heading")}, sheet1},
+		{[]J{{"kind": "rows.delete", "sheet": "Sheet1", "row": 1}}, sheet1},
+		{[]J{{"kind": "range.move", "sheet": "Sheet1", "range": "A1", "to": "D1"}}, sheet1},
+		{[]J{{"kind": "name.set", "name": "Total", "formula": "=Sheet1!$B$4"}}, []J{{"scope": ""}}},
+		{[]J{{"kind": "sheet.rename", "sheet": "Sheet1", "name": "New"}}, []J{{"scope": "Sheet1"}, {"scope": "New"}}},
+	} {
+		receipt := ada.edit(i+1, step.ops...).Want(200).Has("effects", step.effects, "moves", nil)
+		ada.Do("GET /pages/doc/workbook/operations/"+receipt.Text("mutation_id"), nil).Has("receipt.effects", step.effects)
+		pushes.Await("workbook.committed").Has("rev", i+2, "kind", "cells", "cells", 0)
+	}
+
+	h.Owner.Do("POST /agents/enable", nil).Want(204)
+	h.Owner.Do("POST /agents", J{"slug": "helper"}).Want(201)
+	task := ada.Do("POST /pages/doc/craft/tasks", J{"agent": "helper", "whole_document": true}).Want(202)
+	agent := h.Agent(task)
+	apply := func(id string, base int, command J) *Reply {
+		request := J{"mutation_id": id, "base_rev": base, "command": with(command, "sheet", "New"), "read_set": J{}}
+		return agent.Call("workbook_apply", J{"request": request})
+	}
+	ada.edit(7, with(insert, "sheet", "New")).Want(200)
+	apply("late", 7, cell("B2", "meant for another row")).Want(409).Has("snapshot_required", true)
+	apply("insert", 8, insert).Want(200).Has("effects", []J{{"scope": "New"}})
+}
+
 func TestEditsThatCanNeverApplyAskForASnapshot(t *testing.T) {
 	_, ada, bob := startWithWorkbook(t)
 	bob.edit(2, cell("C1", "ahead")).Want(409).Has("snapshot_required", true, "head_rev", 1)

@@ -116,8 +116,8 @@ func getStatus(c api.Call, in api.OnAttempt) (OperationStatus, error) {
 func receiptOf(r document.Receipt) Receipt {
 	return Receipt{
 		PageID: r.PageID, MutationID: r.AttemptID, Rev: int64(r.Version), Generation: r.Epoch,
-		Hash: r.Hash, Unchanged: r.Unchanged, Durability: r.Durability, Effects: append([]abi.Region{}, r.Written...),
-		Result: r.Result,
+		Hash: r.Hash, Unchanged: r.Unchanged, Durability: r.Durability, Result: r.Result,
+		Effects: append([]abi.Region{}, effects(r.Written, r.Moves)...),
 	}
 }
 

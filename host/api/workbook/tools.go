@@ -15,6 +15,8 @@ import (
 const (
 	maxReadCells  = 256
 	maxReadRanges = agent.MaxReads - maxReadCells
+	// maxListedRegions keeps a receipt short, whatever its command touched.
+	maxListedRegions = 100
 )
 
 type object = map[string]any
@@ -150,7 +152,10 @@ func applyTool(r *agent.Run, arguments applyArguments) (any, error) {
 		ReadSet: in.ReadSet.reads(),
 	}
 	return r.Once(in.MutationID, in, func() (any, error) {
-		receipt, err := r.Edit(request, slices.Concat([]byte("["), in.Command, []byte("]")))
+		receipt, err := r.Documents.Edit(r, request, slices.Concat([]byte("["), in.Command, []byte("]")))
+		if len(effects(receipt.Written, receipt.Moves))+len(receipt.Changed) > maxListedRegions {
+			receipt.Written, receipt.Moves = nil, nil
+		}
 		return toolReceipt(receipt), err
 	})
 }
@@ -164,7 +169,7 @@ func statusTool(r *agent.Run, in statusArguments) (any, error) {
 func toolReceipt(r document.Receipt) object {
 	receipt := object{
 		"mutation_id": r.AttemptID, "rev": int64(r.Version), "generation": r.Epoch,
-		"durability": r.Durability, "unchanged": r.Unchanged, "effects": r.Written,
+		"durability": r.Durability, "unchanged": r.Unchanged, "effects": effects(r.Written, r.Moves),
 	}
 	if len(r.Result) > 0 {
 		receipt["result"] = r.Result

@@ -5,8 +5,10 @@ package workbook
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/events"
 	"github.com/crafthost/crafthost/host/api/problem"
@@ -40,12 +42,35 @@ func announce(pageID string, revision history.Revision) events.Event {
 	if revision.Kind == history.Edit {
 		event.Kind = kindCells
 	}
-	for _, region := range revision.Effects.Written {
+	for _, region := range effects(revision.Effects.Written, revision.Effects.Moves) {
 		if box := region.Box; box != nil {
 			event.Cells += (int64(box[2]) - int64(box[0]) + 1) * (int64(box[3]) - int64(box[1]) + 1)
 		}
 	}
 	return events.Event{Name: "workbook.committed", Data: event}
+}
+
+// effects reports a sheet in which content moved as written whole, since workbook clients know no moves.
+// Names and settings, whose scopes have a colon, count as the whole workbook.
+func effects(written []abi.Region, moves []abi.Move) []abi.Region {
+	var regions []abi.Region
+	whole := map[string]bool{}
+	for _, region := range abi.Touched(moves) {
+		if !whole[region.Scope] {
+			whole[region.Scope] = true
+			regions = append(regions, abi.Region{Scope: region.Scope})
+		}
+	}
+	for _, region := range written {
+		if !whole[region.Scope] {
+			regions = append(regions, region)
+		}
+	}
+	isNoSheet := func(region abi.Region) bool { return region.Scope == "" || strings.Contains(region.Scope, ":") }
+	if slices.ContainsFunc(regions, isNoSheet) {
+		return []abi.Region{{}}
+	}
+	return regions
 }
 
 // refusal repeats the code as the error, and has the statuses and conflicts that workbook clients expect.
