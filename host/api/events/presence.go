@@ -19,7 +19,7 @@ const (
 
 // Selection is what someone has selected in an editor.
 type Selection struct {
-	Address string       `json:"address,omitempty" jsonschema:"what is selected, such as Sheet1!B2; at most 2048 bytes"`
+	Address string       `json:"address,omitempty" jsonschema:"the address of what is selected; at most 2048 bytes"`
 	Version lease.Number `json:"version,omitempty" jsonschema:"the version that the address is of"`
 }
 
