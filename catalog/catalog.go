@@ -69,7 +69,8 @@ func EntryOf(pkg *craftpkg.Package) Entry {
 }
 
 func rightsOf(manifest *craftpkg.Manifest) (rights map[string]abi.Right) {
-	for noun, operations := range map[string][]craftpkg.Operation{"command": manifest.Commands, "query": manifest.Queries} {
+	declared := map[string][]craftpkg.Operation{"command": manifest.Commands, "query": manifest.Queries}
+	for noun, operations := range declared {
 		for _, operation := range operations {
 			if operation.Right == "" {
 				continue

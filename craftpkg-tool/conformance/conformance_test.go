@@ -87,7 +87,8 @@ func faulty(t *testing.T, kinds ...string) *craftpkg.Package {
 	manifest.Commands = slices.DeleteFunc(slices.Clone(manifest.Commands), other)
 	manifest.Panels = slices.DeleteFunc(slices.Clone(manifest.Panels), other)
 	if !slices.Contains(kinds, "put") {
-		manifest.Capabilities = slices.DeleteFunc(slices.Clone(manifest.Capabilities), func(c abi.Call) bool { return c == abi.Rebase })
+		isRebase := func(call abi.Call) bool { return call == abi.Rebase }
+		manifest.Capabilities = slices.DeleteFunc(slices.Clone(manifest.Capabilities), isRebase)
 	}
 	if slices.Contains(kinds, "loops") {
 		manifest.Budgets.CallMillis = 300
@@ -191,7 +192,8 @@ func TestEachCheckFailsItsBrokenGuest(t *testing.T) {
 				t.Fatalf("want %s %s to fail:\n%s", c.check, c.alsoFails, report)
 			}
 			failure := report.Checks[slices.IndexFunc(report.Checks, func(r *conformance.Result) bool { return r.Name == c.check })].Failure
-			if !strings.Contains(failure.Message+failure.Log, c.says) || c.steps != several && len(failure.Steps) != c.steps {
+			isShortest := c.steps == several || len(failure.Steps) == c.steps
+			if !strings.Contains(failure.Message+failure.Log, c.says) || !isShortest {
 				t.Fatalf("want %q, and %d steps:\n%s", c.says, c.steps, report)
 			}
 			hasFault := func(step conformance.Step) bool {

@@ -127,7 +127,8 @@ func (d *document) commit(step Step, on version, newMarks []string) (_ version, 
 	if applied.Empty() {
 		d.must("rolling back", d.Rollback())
 	}
-	return version{native: d.snapshot(), marks: d.track(on.marks, applied, newMarks), logged: step, applied: applied}, true
+	marks := d.track(on.marks, applied, newMarks)
+	return version{native: d.snapshot(), marks: marks, logged: step, applied: applied}, true
 }
 
 func (m *merger) rebasesToItself(step Step, meant version) error {
@@ -154,7 +155,8 @@ func (m *merger) allowed(step Step, reply rebased) error {
 	held := rightsFor(m.manifest, step.Commands)
 	for _, right := range rightsFor(m.manifest, reply.Commands) {
 		if !slices.Contains(held, right) {
-			return fmt.Errorf("the last batch is rebased to %.600s, which needs the right %s", encode(reply.Commands), right)
+			return fmt.Errorf("the last batch is rebased to %.600s, which needs the right %s",
+				encode(reply.Commands), right)
 		}
 	}
 	return nil
@@ -222,11 +224,13 @@ func (m merge) keepsAim() error {
 	}
 	aims := slices.Concat(meant.Written, meant.Aimed)
 	for _, change := range m.changes {
-		aims = slices.DeleteFunc(abi.Carry(aims, change.Moves), func(aim abi.Region) bool { return meets(change.Written, aim) })
+		isWritten := func(aim abi.Region) bool { return meets(change.Written, aim) }
+		aims = slices.DeleteFunc(abi.Carry(aims, change.Moves), isWritten)
 	}
 	reached := slices.Concat(done.Written, done.Aimed)
 	if len(aims) > 0 && len(done.Written) > 0 && !meets(reached, aims...) {
-		return fmt.Errorf("which writes %.300s, though what it aimed at is now %.300s", encode(done.Written), encode(aims))
+		return fmt.Errorf("which writes %.300s, though what it aimed at is now %.300s",
+			encode(done.Written), encode(aims))
 	}
 	return nil
 }

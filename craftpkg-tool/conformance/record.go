@@ -146,7 +146,8 @@ func (r *recorder) send(senders []*abi.Actor, op operation, fields any, earlier 
 		Behind:   r.random.IntN(maxBehind + 1),
 	}
 	needed := rightsFor(r.subject.manifest, step.Commands)
-	step.Actor = pick(r.random, slices.DeleteFunc(slices.Clone(senders), func(a *abi.Actor) bool { return !may(a, needed...) }))
+	mayNot := func(actor *abi.Actor) bool { return !may(actor, needed...) }
+	step.Actor = pick(r.random, slices.DeleteFunc(slices.Clone(senders), mayNot))
 	result := r.doc.play(step)
 	if result.refusal == nil && r.doc.fault == nil {
 		r.acceptedKinds[kind], r.accepted = true, append(r.accepted, command)

@@ -53,7 +53,9 @@ func checkRegions(t *trial) error {
 }
 
 func meets(reported []abi.Region, regions ...abi.Region) bool {
-	return slices.ContainsFunc(regions, func(region abi.Region) bool { return slices.ContainsFunc(reported, region.Meets) })
+	return slices.ContainsFunc(regions, func(region abi.Region) bool {
+		return slices.ContainsFunc(reported, region.Meets)
+	})
 }
 
 // partsOf returns what a region's address named before a batch, such as a table's cells. A host tracks a read by these.
@@ -93,7 +95,8 @@ func (t *trial) watchList() ([]abi.Region, error) {
 			return nil
 		}
 		if len(applied.Written) > 0 {
-			if answer, answered := t.ask(nil, valueQuery(applied.Written[0])); !answered || !hasMembers(answer, "address", "value") {
+			answer, answered := t.ask(nil, valueQuery(applied.Written[0]))
+			if !answered || !hasMembers(answer, "address", "value") {
 				return fmt.Errorf("%s, for a region that it wrote, is answered with %.200s and not an address and a value", valueQuery(applied.Written[0]), answer)
 			}
 		}
