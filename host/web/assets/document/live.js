@@ -11,21 +11,9 @@ import { showAgentCustody } from "./custody.js";
 import { Saver } from "./saver.js";
 
 /**
- * A shared session, which is opened when it is first needed. The server takes an edit to have seen all of its session's
- * earlier ones. So what the editor did not send itself, a restored draft or a decision, has a session of its own.
- * @typedef {{ id?: string }} Session
+ * An edit on its way. Once it has a `sessionId` it may have been sent, and is only ever sent again unchanged.
+ * @typedef {Edit & { attemptId: string, sessionId?: string, caller?: PromiseWithResolvers<any> }} Queued
  */
-
-/**
- * @typedef {object} Progress How far an edit has come.
- * @property {string} attemptId
- * @property {Session} session
- * @property {string} [sessionId] Once it has one it may have been sent, and is only ever sent again unchanged.
- * @property {string} [movedIn] A session in which the person moved content, which the edit's addresses allow for.
- * @property {PromiseWithResolvers<any>} [caller]
- */
-
-/** @typedef {Edit & Progress} Queued */
 
 const MOST_ROWS = 5;
 const EDIT_FOLLOWS = 50;
@@ -99,13 +87,12 @@ export class LiveSaver extends Saver {
   edit(edit) {
     const caller = Promise.withResolvers();
     if (JSON.stringify(edit.commands) === JSON.stringify(this.#typed?.commands)) this.#typed = null;
-    const movedIn = edit.baseVersion < this.#ownMove.version ? this.#ownMove.sessionId : undefined;
-    this.#enqueue({ ...edit, movedIn }, this.#session, caller);
+    this.#enqueue(edit, caller);
     return caller.promise;
   }
 
-  /** @param {Edit & { movedIn?: string }} edit @param {Session} session @param {Queued["caller"]} [caller] */
-  #enqueue({ commands, baseVersion, rebase, movedIn }, session, caller) {
+  /** @param {Edit} edit @param {Queued["caller"]} [caller] */
+  #enqueue({ commands, baseVersion, rebase }, caller) {
     if (!Array.isArray(commands) || !Number.isSafeInteger(baseVersion) || baseVersion < 1)
       throw new BridgeError("invalid_request", "An edit needs commands and a base version.");
     this.#queue.push({
@@ -147,13 +134,8 @@ export class LiveSaver extends Saver {
 
   /** An edit in flight keeps its session, so that it can still land. */
   async leave() {
-    await this.#closeIfIdle(this.#session);
-  }
-
-  /** @param {Session} session */
-  async #closeIfIdle(session) {
-    if (session.id && !this.#queue.some((edit) => edit.session === session))
-      await this.ask(`DELETE craft/editor-sessions/${session.id}`, { keepalive: true }).catch(() => {});
+    if (this.#sessionId && this.#queue.length === 0)
+      await this.ask(`DELETE craft/editor-sessions/${this.#sessionId}`, { keepalive: true }).catch(() => {});
   }
 
   async step() {
@@ -169,12 +151,10 @@ export class LiveSaver extends Saver {
   /** Sending an attempt again is how it is reconciled: the server answers a repeat with the first receipt. @param {Queued} edit */
   async #send(edit) {
     if (!edit.sessionId) {
-      edit.session.id ||= (await this.ask("POST craft/editor-sessions")).session_id;
-      // The editor knows its own edits, so they do not count as falling behind.
-      while (edit.caller && this.#own.has(edit.baseVersion + 1)) edit.baseVersion++;
-      edit.sessionId = edit.session.id;
-      // Another session would rebase it over that move a second time.
-      if (edit.movedIn && edit.movedIn !== edit.sessionId) edit.rebase = false;
+      this.#sessionId ||= (await this.ask("POST craft/editor-sessions")).session_id;
+      // The editor knows its own edits, so they do not count as falling behind. A rebase needs the very base.
+      while (!edit.rebase && this.#own.has(edit.baseVersion + 1)) edit.baseVersion++;
+      edit.sessionId = this.#sessionId;
       await this.keepWork();
     }
     const { commands, baseVersion, attemptId, sessionId } = edit;
@@ -310,25 +290,11 @@ export class LiveSaver extends Saver {
     /** @param {string} request */
     const found = (request) => this.ask(request).catch((error) => (refused(error, 404) ? undefined : Promise.reject(error)));
     const rest = [];
-    for (const [at, edit] of edits.entries()) {
+    for (const edit of edits) {
       if (edit.sessionId) await found(`DELETE craft/editor-sessions/${edit.sessionId}`);
-      const outcome = edit.sessionId && (await found(`GET craft/attempts/${edit.attemptId}`));
-      if (outcome) noteSeen(edits.slice(at + 1), edit, outcome.receipt);
-      else rest.push(edit);
+      if (!edit.sessionId || !(await found(`GET craft/attempts/${edit.attemptId}`))) rest.push(edit);
     }
     return rest;
-  }
-}
-
-/**
- * Notes in the edits that were made after one that it has landed, so that they stay right in a draft or a new session.
- * @param {Queued[]} later @param {Queued} landed @param {any} receipt
- */
-function noteSeen(later, landed, { version, unchanged, moves }) {
-  if (unchanged) return;
-  for (const edit of later) {
-    if (edit.baseVersion === Number(version) - 1) edit.baseVersion++;
-    else if (moves && edit.baseVersion < Number(version)) edit.movedIn = landed.sessionId;
   }
 }
 
