@@ -85,13 +85,12 @@ func (p pair) compare(what string, call func(*sandbox.Instance) ([]byte, error))
 	return got
 }
 
-func (p pair) require(what string, call func(*sandbox.Instance) ([]byte, error)) []byte {
+func (p pair) require(what string, call func(*sandbox.Instance) ([]byte, error)) {
 	p.Helper()
 	answer := p.compare(what, call)
 	if len(answer) == 0 {
 		p.Fatalf("%s is refused, or empty", what)
 	}
-	return answer
 }
 
 func (p pair) importFile(format string, file []byte) {
