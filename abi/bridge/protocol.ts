@@ -28,7 +28,7 @@ export interface Operation {
 export interface Edit {
   commands: Operation[];
   baseVersion: number;
-  /** Has the engine rewrite the commands for what others have done since. The editor's earlier edits count as seen. */
+  /** Has the engine rewrite the commands for all that has moved since the base, by the editor's own edits too. */
   rebase?: boolean;
 }
 

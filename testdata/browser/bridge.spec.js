@@ -69,6 +69,13 @@ test("a rebased edit follows its row, through a lost reply and through a draft",
   await expect.poll(row).toEqual([["Travel", "40", "paid"]]);
 });
 
+test("a rebased edit follows the editor's own earlier move", async ({ join }) => {
+  const { sheet } = await openTapped(join);
+  await rebased(sheet, 2, insertRow);
+  await rebased(sheet, 2, setCell("B2", "40"));
+  await sheet.holds("A3:B3", [["Travel", "40"]]);
+});
+
 test("a rebased edit that clashes says why, and cannot be kept in another row", async ({ join }) => {
   const { ada, sheet } = await openTapped(join);
   await run(ada, setCell("B1", "900"));

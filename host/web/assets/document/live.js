@@ -27,16 +27,14 @@ export class LiveSaver extends Saver {
   /** @type {Edit | null} */
   #typed = null;
   #untyping = 0;
-  /** @type {Session} */
-  #session = {};
+  #sessionId = "";
   /** The version that the editor has been told of, and the newest that is known to exist. */
   #shown = 0;
   #head = 0;
   /** Content may have moved at this version, and has not since. */
   #lastMove = 0;
-  /** The versions that this editor wrote, and the last of them that moved content. @type {Set<number>} */
+  /** The versions that this editor wrote. @type {Set<number>} */
   #own = new Set();
-  #ownMove = { version: 0, sessionId: "" };
 
   /** @param {Link} link @param {Remote<LiveEditorCalls>} editor */
   constructor(link, editor) {
@@ -95,15 +93,7 @@ export class LiveSaver extends Saver {
   #enqueue({ commands, baseVersion, rebase }, caller) {
     if (!Array.isArray(commands) || !Number.isSafeInteger(baseVersion) || baseVersion < 1)
       throw new BridgeError("invalid_request", "An edit needs commands and a base version.");
-    this.#queue.push({
-      commands,
-      baseVersion,
-      rebase: rebase === true,
-      movedIn,
-      attemptId: crypto.randomUUID(),
-      session,
-      caller,
-    });
+    this.#queue.push({ commands, baseVersion, rebase: rebase === true, attemptId: crypto.randomUUID(), caller });
     this.keepWork();
     this.wake();
   }
@@ -144,7 +134,6 @@ export class LiveSaver extends Saver {
     if (!next) return;
     await this.#send(next);
     await this.keepWork();
-    if (next.session !== this.#session) await this.#closeIfIdle(next.session);
     this.wake();
   }
 
@@ -162,8 +151,8 @@ export class LiveSaver extends Saver {
     try {
       await this.#confirm(edit, await this.ask("POST craft/edits", { body }));
     } catch (error) {
-      if (refused(error, "editor_session_expired", "not_found") && edit.session.id)
-        [edit.session.id, edit.sessionId] = [undefined, undefined];
+      if (refused(error, "editor_session_expired", "not_found") && this.#sessionId)
+        [this.#sessionId, edit.sessionId] = ["", undefined];
       else if (refused(error, "precondition_failed", 400, 422, "too_large")) await this.#refuse(edit, error);
       else throw error;
     }
@@ -177,13 +166,10 @@ export class LiveSaver extends Saver {
     const entry = { ...receipt, actorId: this.link.status.actor.id, commands: receipt.rebased ?? edit.commands };
     const commit = commitOf(version, receipt.unchanged ? [] : [revisionOf(entry, own)]);
     if (own && !receipt.unchanged) this.#own.add(version);
-    if (own && receipt.moves) this.#ownMove = { version, sessionId: String(edit.sessionId) };
     this.#head = Math.max(this.#head, version);
     if (version === this.#shown + 1 && !receipt.unchanged) await this.#tell(commit);
     else if (version > this.#shown) await this.#catchUp();
     this.#queue.shift();
-    const later = this.#queue.filter(({ session }) => session === edit.session);
-    noteSeen(later, edit, receipt);
     edit.caller?.resolve({ ...commit, result: receipt.result });
     this.link.onSaved();
   }
@@ -244,7 +230,7 @@ export class LiveSaver extends Saver {
     const decide = (/** @type {Edit} */ next) => () => {
       this.#undecided.delete(edit);
       this.link.notices.hide(edit.attemptId);
-      if (next.commands.length > 0) this.#enqueue(next, {});
+      if (next.commands.length > 0) this.#enqueue(next);
       return this.keepWork();
     };
     const onHead = (/** @type {Edit["commands"]} */ commands) => ({ commands, baseVersion: head, rebase: edit.rebase });
@@ -268,8 +254,7 @@ export class LiveSaver extends Saver {
         continue;
       }
       const restore = async () => {
-        const session = {};
-        for (const edit of edits) this.#enqueue(edit, session);
+        for (const edit of edits) this.#enqueue(edit);
         await this.keepWork();
         await done();
       };
@@ -288,7 +273,11 @@ export class LiveSaver extends Saver {
   /** Closes the sessions that a draft's edits were sent in, so that what has not landed by then never will. @param {Queued[]} edits */
   async #notLanded(edits) {
     /** @param {string} request */
-    const found = (request) => this.ask(request).catch((error) => (refused(error, 404) ? undefined : Promise.reject(error)));
+    const found = (request) =>
+      this.ask(request).then(
+        () => true,
+        (error) => (refused(error, 404) ? false : Promise.reject(error)),
+      );
     const rest = [];
     for (const edit of edits) {
       if (edit.sessionId) await found(`DELETE craft/editor-sessions/${edit.sessionId}`);
