@@ -31,7 +31,9 @@ type Installation struct {
 type journal func(tx *store.Tx, action string, detail audit.Detail)
 
 // asAdmin runs work in a transaction that a host administrator has authorised.
-func asAdmin[T any](ctx context.Context, r *Registry, caller access.Caller, work func(*store.Tx, journal) (T, error)) (T, error) {
+func asAdmin[T any](
+	ctx context.Context, r *Registry, caller access.Caller, work func(*store.Tx, journal) (T, error),
+) (T, error) {
 	return store.Writing(ctx, r.store, func(tx *store.Tx) (none T, err error) {
 		admin, err := access.Enter(tx, caller, access.AdministerHost)
 		if err != nil {
@@ -43,7 +45,9 @@ func asAdmin[T any](ctx context.Context, r *Registry, caller access.Caller, work
 
 // Install reads, checks and installs an archive, or repairs the installed copy.
 // An application's first package becomes its default.
-func (r *Registry) Install(ctx context.Context, caller access.Caller, archive io.Reader, enable bool) (Installation, error) {
+func (r *Registry) Install(
+	ctx context.Context, caller access.Caller, archive io.Reader, enable bool,
+) (Installation, error) {
 	var admits func(string, *craftpkg.Manifest) error
 	accepted, err := store.Reading(ctx, r.store, func(tx *store.Tx) ([]string, error) {
 		_, err := access.Enter(tx, caller, access.AdministerHost)
@@ -65,7 +69,9 @@ func (r *Registry) Install(ctx context.Context, caller access.Caller, archive io
 	return r.installFor(ctx, caller, pkg, enable)
 }
 
-func (r *Registry) installFor(ctx context.Context, caller access.Caller, pkg *craftpkg.Package, enable bool) (Installation, error) {
+func (r *Registry) installFor(
+	ctx context.Context, caller access.Caller, pkg *craftpkg.Package, enable bool,
+) (Installation, error) {
 	result := Installation{Pin: pkg.Pin, Version: pkg.Manifest.Version}
 	err := r.install(ctx, pkg, func() error {
 		archive, err := archiveOf(pkg)
@@ -91,7 +97,9 @@ func (r *Registry) install(ctx context.Context, pkg *craftpkg.Package, register 
 	r.changing.Lock()
 	defer r.changing.Unlock()
 	_, wasLoaded := r.engines.Load(pkg.Pin)
-	engine, err := r.load(ctx, pkg.Pin, func() (*craftpkg.Manifest, []byte, error) { return pkg.Manifest, pkg.Module(), nil })
+	engine, err := r.load(ctx, pkg.Pin, func() (*craftpkg.Manifest, []byte, error) {
+		return pkg.Manifest, pkg.Module(), nil
+	})
 	if err == nil {
 		err = starts(engine)
 	}
@@ -131,13 +139,15 @@ func badPackage(err error) error {
 func (r *Registry) register(tx *store.Tx, record journal, pkg *craftpkg.Package) {
 	m := pkg.Manifest
 	pinned, listed := r.trust.Load().Lookup(m.ID, pkg.Pin)
-	if tx.Change(`INSERT INTO packages (pin, application_id, version, development, installed_at) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
-		pkg.Pin, m.ID, m.Version, pinned.Development, tx.Now()) > 0 {
-		record(tx, "application.installed", audit.Detail{"application": m.ID, "version": m.Version, "pin": pkg.Pin, "development": pinned.Development})
+	inserted := tx.Change(`INSERT INTO packages (pin, application_id, version, development, installed_at)
+		VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`, pkg.Pin, m.ID, m.Version, pinned.Development, tx.Now())
+	if inserted > 0 {
+		record(tx, "application.installed",
+			audit.Detail{"application": m.ID, "version": m.Version, "pin": pkg.Pin, "development": pinned.Development})
 	}
 	tx.Exec(`INSERT INTO applications (id, default_pin) VALUES ($1, $2) ON CONFLICT DO NOTHING`, m.ID, pkg.Pin)
-	if listed && !pinned.Development {
-		followRelease(tx, record, pkg)
+	if listed && !pinned.Development && isDefaultOutdated(tx, m.ID, pkg.Pin, m.Version) {
+		setDefault(tx, record, pkg)
 	}
 }
 
@@ -179,10 +189,8 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 	if err != nil {
 		return fmt.Errorf("read the folder of packages: %w", err)
 	}
-	var admits func(string, *craftpkg.Manifest) error
-	archived, err := store.Reading(ctx, r.store, func(tx *store.Tx) ([]string, error) {
-		admits = r.admits(tx)
-		return store.Column[string](tx.Query(`SELECT pin FROM package_archives`)), nil
+	admits, err := store.Reading(ctx, r.store, func(tx *store.Tx) (func(string, *craftpkg.Manifest) error, error) {
+		return r.admits(tx), nil
 	})
 	if err != nil {
 		return err
@@ -196,7 +204,7 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 		}
 		m := pkg.Manifest
 		isNewest := !Older(m.Version, newest[m.ID])
-		err = r.install(ctx, pkg, func() error { return r.adopt(ctx, pkg, isNewest, slices.Contains(archived, pkg.Pin)) })
+		err = r.installForHost(ctx, pkg, func(tx *store.Tx) { offer(tx, pkg, isNewest) })
 		switch {
 		case problem.Is(err, "invalid_package"):
 			r.log.Error("a package was passed over", "error", fmt.Errorf("%s: %w", path, err))
@@ -209,25 +217,44 @@ func (r *Registry) InstallFolder(ctx context.Context, folder string) error {
 	return nil
 }
 
-func (r *Registry) adopt(ctx context.Context, pkg *craftpkg.Package, makeDefault, archived bool) (err error) {
-	var archive []byte
-	if !archived {
-		if archive, err = archiveOf(pkg); err != nil {
+// installForHost installs a package in the host's own name, and runs then in the transaction that registers it.
+func (r *Registry) installForHost(ctx context.Context, pkg *craftpkg.Package, then func(*store.Tx)) error {
+	return r.install(ctx, pkg, func() error {
+		// Most starts find it stored, and are spared packing it again.
+		stored, err := store.Reading(ctx, r.store, func(tx *store.Tx) (bool, error) {
+			return tx.Query(`SELECT 1 FROM package_archives WHERE pin = $1`, pkg.Pin).Exists(), nil
+		})
+		var archive []byte
+		if err == nil && !stored {
+			archive, err = archiveOf(pkg)
+		}
+		if err != nil {
 			return err
 		}
-	}
-	id := pkg.Manifest.ID
-	return r.store.Write(ctx, func(tx *store.Tx) error {
-		r.register(tx, access.RecordForHost, pkg)
-		if makeDefault && tx.Change(`UPDATE applications SET default_pin = $2 WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`, id, pkg.Pin) > 0 {
-			access.RecordForHost(tx, "application.default_set", audit.Detail{"application": id, "pin": pkg.Pin})
-		}
-		if tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT turned_off`, id).Exists() {
-			turnOn(tx, access.RecordForHost, id)
-		}
-		if !archived {
-			storeArchive(tx, pkg.Pin, archive)
-		}
-		return nil
+		return r.store.Write(ctx, func(tx *store.Tx) error {
+			r.register(tx, access.RecordForHost, pkg)
+			if !stored {
+				storeArchive(tx, pkg.Pin, archive)
+			}
+			then(tx)
+			return nil
+		})
 	})
+}
+
+// offer makes a package the default if it is the newest, and turns its application on, unless an admin chose otherwise.
+func offer(tx *store.Tx, pkg *craftpkg.Package, isNewest bool) {
+	id := pkg.Manifest.ID
+	if isNewest && tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT pin_chosen AND default_pin <> $2`,
+		id, pkg.Pin).Exists() {
+		setDefault(tx, access.RecordForHost, pkg)
+	}
+	if tx.Query(`SELECT 1 FROM applications WHERE id = $1 AND NOT turned_off`, id).Exists() {
+		turnOn(tx, access.RecordForHost, id)
+	}
+}
+
+func setDefault(tx *store.Tx, record journal, pkg *craftpkg.Package) {
+	tx.Exec(`UPDATE applications SET default_pin = $2 WHERE id = $1`, pkg.Manifest.ID, pkg.Pin)
+	record(tx, "application.default_set", audit.Detail{"application": pkg.Manifest.ID, "pin": pkg.Pin})
 }

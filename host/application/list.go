@@ -70,7 +70,8 @@ func (r *Registry) describe(tx *store.Tx, forAdmin bool) []Info {
 
 func (r *Registry) complete(tx *store.Tx, a *Info, forAdmin bool) {
 	s := Switch{a.Enabled, a.DrainUntil}
-	if a.Mode = s.Mode(tx.Now()); a.Mode != Draining {
+	a.Mode = s.Mode(tx.Now())
+	if a.Mode != Draining {
 		a.DrainUntil = 0
 	}
 	if refusal := problem.Of(s.Require(a.ID, Open, tx.Now())); refusal != nil {
@@ -87,7 +88,8 @@ func (r *Registry) complete(tx *store.Tx, a *Info, forAdmin bool) {
 		}
 		p.Revoked = RequireUnrevoked(tx, p.Pin) != nil
 		component, _ := r.component(tx, a.ID, p.Pin) // Damage is reported below.
-		if p.Default = p.Pin == a.DefaultPin; p.Default {
+		p.Default = p.Pin == a.DefaultPin
+		if p.Default {
 			a.Development = p.Development
 		}
 		if p.Default && component != nil {

@@ -27,7 +27,8 @@ func (r *Registry) Enable(ctx context.Context, caller access.Caller, id string) 
 }
 
 func turnOn(tx *store.Tx, record journal, id string) {
-	if tx.Change(`UPDATE applications SET enabled = TRUE, turned_off = FALSE, drain_until = 0 WHERE id = $1 AND NOT enabled`, id) > 0 {
+	changed := tx.Change(`UPDATE applications SET enabled = TRUE, turned_off = FALSE, drain_until = 0 WHERE id = $1 AND NOT enabled`, id)
+	if changed > 0 {
 		record(tx, "application.enabled", audit.Detail{"application": id})
 	}
 }
