@@ -15,6 +15,7 @@ import (
 	"github.com/crafthost/crafthost/abi/craftpkg"
 	"github.com/crafthost/crafthost/cmd/craftbench/internal/sample"
 	craftpkgtool "github.com/crafthost/crafthost/craftpkg-tool"
+	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/api"
 	"github.com/crafthost/crafthost/host/api/client"
 	"github.com/crafthost/crafthost/host/api/problem"
@@ -29,6 +30,7 @@ const (
 )
 
 // editors is the clients of one server. Each sets a cell of its own, in one of a few ledgers, to -1, -2, -3 and so on.
+// On the host they are a member whose right comes through a crew.
 type editors struct {
 	*server
 	path         string // of a sheet's edits, with a verb for its slug
@@ -42,10 +44,22 @@ func cellOf(client int) sample.Cell { return sample.Cell{Row: editedRows - 1 - c
 
 func (s *session) hostEditors(others ...*craftpkg.Package) *editors {
 	e := &editors{server: s.host(append(others, s.built("sheet"))...), path: "/api/v1/pages/%s/craft/edits", firstVersion: 1}
+	crew := access.GrantRequest{SubjectType: access.SubjectCrew, Subject: "editors", Level: access.LevelWrite}
+	token := e.addCrewmate(crew.Subject)
 	for sheet := range sheetCount {
 		e.create(slugOf(sheet), "sheet", "ledger.csv", sample.Ledger(editedRows).CSV())
+		call(e.server, api.IssueGrant, api.GrantChange{OnPage: api.OnPage{Page: slugOf(sheet)}, GrantRequest: crew})
 	}
+	e.Token = token
 	return e
+}
+
+// addCrewmate makes a crew with one member, and returns their token.
+func (h *server) addCrewmate(crew string) string {
+	member := call(h, api.AddUser, access.Newcomer{Email: "editor@example.com", Token: true})
+	call(h, api.CreateCrew, access.Naming{Slug: crew})
+	call(h, api.AddToCrew, api.CrewMember{OnSubject: api.OnSubject{Slug: crew}, OnUser: api.OnUser{User: member.ID}})
+	return member.Token
 }
 
 func (s *session) floorEditors() *editors { return &editors{server: s.floor(), path: "/edits/%s"} }
