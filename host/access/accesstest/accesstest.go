@@ -112,7 +112,7 @@ func (w *Workspace) SetCrewMember(crew, name string, belongs bool) {
 	})
 }
 
-func (w *Workspace) addPage(owner, slug string, fill func(tx *store.Tx, pageID string) error) {
+func (w *Workspace) addPage(owner, slug string, fill func(*store.Tx, access.Decision) error) {
 	w.t.Helper()
 	w.Must(func(tx *store.Tx) error {
 		spec := page.Spec{Naming: access.Naming{Slug: slug}}
@@ -121,17 +121,28 @@ func (w *Workspace) addPage(owner, slug string, fill func(tx *store.Tx, pageID s
 			return err
 		}
 		spec.Insert(tx, decision)
-		return fill(tx, decision.PageID)
+		return fill(tx, decision)
 	})
 }
 
 // AddDocument makes a page whose document is at version 1. It has no content, since rights never depend on any.
 func (w *Workspace) AddDocument(owner, slug string, governed bool) {
 	w.t.Helper()
-	w.addPage(owner, slug, func(tx *store.Tx, pageID string) error {
+	w.addPage(owner, slug, func(tx *store.Tx, decision access.Decision) error {
 		tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at, governed)
-			VALUES ($1, 'notes', 'pin', 1, 1, $2, $3)`, pageID, tx.Now(), governed)
+			VALUES ($1, 'notes', 'pin', 1, 1, $2, $3)`, decision.PageID, tx.Now(), governed)
 		return nil
+	})
+}
+
+// AddPanels makes a page with one panel, which belongs to a crew.
+func (w *Workspace) AddPanels(owner, slug, crew string) {
+	w.t.Helper()
+	w.addPage(owner, slug, func(tx *store.Tx, decision access.Decision) error {
+		tx.Exec(`INSERT INTO panels (id, page_id, name, place, application_id, crew_id, registered, sla_seconds, definition)
+			SELECT $1, $1, 'panel', 0, 'notes', id, FALSE, 60, '{}' FROM crews WHERE slug = $2`, decision.PageID, crew)
+		_, err := page.Redefine(tx, decision, slug, "")
+		return err
 	})
 }
 
