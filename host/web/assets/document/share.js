@@ -5,6 +5,7 @@ import { grantsOf } from "../grants.js";
 import { ask, button, openDialog, section } from "../ui.js";
 
 const levels = { write: "Edit", read: "Read the shared version" };
+const admins = "Workspace admins can read it unless it is governed, and each such read is recorded.";
 
 /** @param {DocumentScreen} screen */
 export async function open({ path, page }) {
@@ -13,7 +14,7 @@ export async function open({ path, page }) {
     concealedIn(path, status, status.version).then((notes) =>
       callout("People who can edit also get what is not in plain view:", notes),
     ),
-    grantsOf(path, levels, "Workspace admins can read it, and each such read is recorded.", page.owner),
+    grantsOf(path, levels, admins, page.owner),
     sharedVersion(path),
   ];
   openDialog(`Share ${page.name}`, await Promise.all(parts), "roomy");
