@@ -75,14 +75,16 @@ type membership struct {
 	home, suspended   bool
 }
 
-var errUnauthenticated = problem.New(http.StatusUnauthorized, "unauthenticated", "the token or sign-in is missing, wrong, expired or revoked")
+var errUnauthenticated = problem.New(http.StatusUnauthorized, "unauthenticated",
+	"the token or sign-in is missing, wrong, expired or revoked")
 
 // Identify finds the person behind the caller's credential.
 func Identify(tx *store.Tx, caller Caller) (Person, error) {
 	var p Person
 	var m membership
 	tx.Query(`SELECT c.id, c.kind, c.user_id, c.scopes, c.expires_at, c.workspace_id,
-			COALESCE(w.id, ''), COALESCE(w.slug, ''), COALESCE(w.home, FALSE), COALESCE(m.role, ''), COALESCE(m.suspended, FALSE)
+			COALESCE(w.id, ''), COALESCE(w.slug, ''), COALESCE(w.home, FALSE), COALESCE(m.role, ''),
+			COALESCE(m.suspended, FALSE)
 		FROM credentials c
 		LEFT JOIN members m ON m.user_id = c.user_id AND (c.workspace_id = '' OR c.workspace_id = m.workspace_id)
 		LEFT JOIN workspaces w ON w.id = m.workspace_id
@@ -91,7 +93,8 @@ func Identify(tx *store.Tx, caller Caller) (Person, error) {
 			p.memberships = append(p.memberships, m)
 		}
 		return true
-	}, &p.CredentialID, &p.kind, &p.UserID, &p.scopes, &p.CredentialExpiry, &p.confinedTo, &m.workspaceID, &m.slug, &m.home, &m.role, &m.suspended)
+	}, &p.CredentialID, &p.kind, &p.UserID, &p.scopes, &p.CredentialExpiry, &p.confinedTo,
+		&m.workspaceID, &m.slug, &m.home, &m.role, &m.suspended)
 	if p.UserID == "" || p.CredentialExpiry != 0 && p.CredentialExpiry <= tx.Now() {
 		return Person{}, errUnauthenticated
 	}
@@ -130,7 +133,8 @@ func Enter(tx *store.Tx, caller Caller, need Need) (Person, error) {
 
 func (p Person) enter(workspace string, need Need) (Person, error) {
 	if workspace == "" && !need.home && len(p.memberships) > 1 {
-		return Person{}, problem.BadRequest("you belong to several workspaces: name one with workspace_id, or --workspace")
+		return Person{}, problem.BadRequest("you belong to several workspaces: " +
+			"name one with workspace_id, or --workspace")
 	}
 	at := slices.IndexFunc(p.memberships, func(m membership) bool {
 		if need.home {

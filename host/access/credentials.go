@@ -39,9 +39,11 @@ type credential struct {
 
 func (c credential) insert(tx *store.Tx, secret string) (id string) {
 	id = store.NewID("crd")
-	tx.Exec(`INSERT INTO credentials (id, secret_hash, kind, user_id, workspace_id, name, scopes, created_at, expires_at, issued_by)
+	tx.Exec(`INSERT INTO credentials
+			(id, secret_hash, kind, user_id, workspace_id, name, scopes, created_at, expires_at, issued_by)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		id, HashSecret(secret), c.kind, c.userID, c.workspaceID, c.name, c.scopes.String(), tx.Now(), c.expiresAt, c.issuedBy)
+		id, HashSecret(secret), c.kind, c.userID, c.workspaceID, c.name,
+		c.scopes.String(), tx.Now(), c.expiresAt, c.issuedBy)
 	return id
 }
 
@@ -94,7 +96,8 @@ func CreateToken(tx *store.Tx, caller Caller, request TokenRequest) (TokenInfo, 
 		return TokenInfo{}, err
 	}
 	if len(findTokens(tx, person.UserID, person.confinedTo)) >= maxTokens {
-		return TokenInfo{}, problem.Conflict("too_many_tokens", "you have the limit of %d tokens; revoke one first", maxTokens)
+		return TokenInfo{}, problem.Conflict("too_many_tokens",
+			"you have the limit of %d tokens; revoke one first", maxTokens)
 	}
 	token := TokenInfo{
 		Name: request.Name, Scopes: slices.Compact(slices.Sorted(slices.Values(request.Scopes))),
@@ -150,7 +153,9 @@ func RevokeToken(tx *store.Tx, caller Caller, user, id string) error {
 }
 
 // tokensInReach leaves out those that also work where the caller has no say.
-func tokensInReach(tx *store.Tx, caller Caller, user string) (record func(*store.Tx, string, audit.Detail), tokens []TokenInfo, err error) {
+func tokensInReach(
+	tx *store.Tx, caller Caller, user string,
+) (record func(*store.Tx, string, audit.Detail), tokens []TokenInfo, err error) {
 	if user == "" {
 		person, err := ownAccount(tx, caller)
 		return person.recordEverywhere, findTokens(tx, person.UserID, person.confinedTo), err
@@ -168,7 +173,8 @@ func tokensInReach(tx *store.Tx, caller Caller, user string) (record func(*store
 // findTokens lists a user's tokens that are confined to a workspace or, without one, all of them.
 func findTokens(tx *store.Tx, userID, workspaceID string) []TokenInfo {
 	return store.All(tx.Query(`SELECT id, name, scopes, workspace_id, created_at, expires_at FROM credentials
-		WHERE user_id = $1 AND kind IN ('token', 'operator') AND $2 IN ('', workspace_id) ORDER BY created_at, id`, userID, workspaceID),
+		WHERE user_id = $1 AND kind IN ('token', 'operator') AND $2 IN ('', workspace_id) ORDER BY created_at, id`,
+		userID, workspaceID),
 		func(t *TokenInfo) []any {
 			return []any{&t.ID, &t.Name, &t.Scopes, &t.WorkspaceID, &t.CreatedAt, &t.ExpiresAt}
 		})

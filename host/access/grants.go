@@ -50,7 +50,8 @@ type GrantRequest struct {
 
 func findGrants(tx *store.Tx, condition string, args ...any) []Grant {
 	return store.All(tx.Query(`SELECT g.page_id, g.subject_type, COALESCE(u.email, c.slug, a.slug, w.slug, ''),
-			g.subject_id, g.level, g.panels, COALESCE(issuer.email, issuer.name), g.granted_by, g.granted_at, g.retired_at = 0
+			g.subject_id, g.level, g.panels, COALESCE(issuer.email, issuer.name),
+			g.granted_by, g.granted_at, g.retired_at = 0
 		FROM grants g JOIN pages p ON p.id = g.page_id JOIN users issuer ON issuer.id = g.granted_by
 		LEFT JOIN users u ON u.id = g.subject_id LEFT JOIN crews c ON c.id = g.subject_id
 		LEFT JOIN agents a ON a.id = g.subject_id LEFT JOIN workspaces w ON w.id = g.subject_id
@@ -119,7 +120,8 @@ func (p Person) removeGrants(tx *store.Tx, condition string, args ...any) int {
 	grants := findGrants(tx, condition, args...)
 	for _, g := range grants {
 		g.announce(tx, p.source(), "page.grant_removed")
-		tx.Exec(`DELETE FROM grants WHERE page_id = $1 AND subject_id = $2 AND level = $3`, g.pageID, g.SubjectID, g.Level)
+		tx.Exec(`DELETE FROM grants WHERE page_id = $1 AND subject_id = $2 AND level = $3`,
+			g.pageID, g.SubjectID, g.Level)
 	}
 	return len(grants)
 }

@@ -20,10 +20,13 @@ type Identity struct {
 }
 
 var (
-	errUnverifiedEmail = problem.New(http.StatusForbidden, "email_unverified", "the identity provider gave no verified email")
-	errNoMember        = problem.New(http.StatusForbidden, "not_a_member", "no active member has this email")
-	errOtherIdentity   = problem.New(http.StatusForbidden, "other_identity", "the member with this email is bound to someone else at the provider")
-	errPasswordsOff    = problem.New(http.StatusForbidden, "passwords_off", "this host takes no passwords; sign in to its web app through the identity provider")
+	errUnverifiedEmail = problem.New(http.StatusForbidden, "email_unverified",
+		"the identity provider gave no verified email")
+	errNoMember      = problem.New(http.StatusForbidden, "not_a_member", "no active member has this email")
+	errOtherIdentity = problem.New(http.StatusForbidden, "other_identity",
+		"the member with this email is bound to someone else at the provider")
+	errPasswordsOff = problem.New(http.StatusForbidden, "passwords_off",
+		"this host takes no passwords; sign in to its web app through the identity provider")
 )
 
 // SignInAs signs in whom vouch returns. It asks only within the address's allowance of tries.
@@ -37,7 +40,8 @@ func (d *Door) SignInAs(ctx context.Context, address string, vouch func() (Ident
 	}
 	return store.Writing(ctx, d.store, func(tx *store.Tx) (SignIn, error) {
 		var userID string
-		if tx.Query(`SELECT user_id FROM identities WHERE issuer = $1 AND subject = $2`, identity.Issuer, identity.Subject).First(&userID) {
+		if tx.Query(`SELECT user_id FROM identities WHERE issuer = $1 AND subject = $2`,
+			identity.Issuer, identity.Subject).First(&userID) {
 			return startSignIn(tx, userID, "account.signed_in_by_provider")
 		}
 		userID, err := identity.bind(tx)
@@ -55,7 +59,8 @@ func (i Identity) bind(tx *store.Tx) (userID string, err error) {
 	}
 	// The Kelvin sign and the dotted capital I fold to ASCII letters, and so into another person's address.
 	if strings.ContainsAny(i.VerifiedEmail, "\u212a\u0130") ||
-		!tx.Query(`SELECT u.id FROM users u JOIN members m ON m.user_id = u.id WHERE u.email = $1 AND NOT m.suspended`, foldEmail(i.VerifiedEmail)).First(&userID) {
+		!tx.Query(`SELECT u.id FROM users u JOIN members m ON m.user_id = u.id WHERE u.email = $1 AND NOT m.suspended`,
+			foldEmail(i.VerifiedEmail)).First(&userID) {
 		return "", errNoMember
 	}
 	if tx.Query(`SELECT 1 FROM identities WHERE user_id = $1 AND issuer = $2`, userID, i.Issuer).Exists() {

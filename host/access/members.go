@@ -91,7 +91,8 @@ func AddMember(tx *store.Tx, caller Caller, newcomer Newcomer) (Joined, error) {
 	}
 	email := foldEmail(newcomer.Email)
 	if _, err := admin.FindMember(tx, email); err == nil {
-		return Joined{}, problem.Conflict("already_member", "%s is a member already; a new link comes from `crafthost users reset`", email)
+		return Joined{}, problem.Conflict("already_member",
+			"%s is a member already; a new link comes from `crafthost users reset`", email)
 	}
 	var userID, passwordHash string
 	if !tx.Query(`SELECT id, password_hash FROM users WHERE email = $1`, email).First(&userID, &passwordHash) {
@@ -107,7 +108,9 @@ func AddMember(tx *store.Tx, caller Caller, newcomer Newcomer) (Joined, error) {
 	var joined Joined
 	if newcomer.Token {
 		joined.Token = NewSecret(kindToken)
-		credential{kind: kindToken, userID: userID, workspaceID: admin.WorkspaceID, name: "first token", scopes: allScopes}.insert(tx, joined.Token)
+		credential{
+			kind: kindToken, userID: userID, workspaceID: admin.WorkspaceID, name: "first token", scopes: allScopes,
+		}.insert(tx, joined.Token)
 	} else if passwordHash == "" && admin.governs(tx, userID) {
 		joined.LinkCode = addLink(tx, admin.UserID, userID, tx.Now().Add(invitationLifetime))
 	}
@@ -120,12 +123,14 @@ func insertUser(tx *store.Tx, email, name string) (string, error) {
 		return "", err
 	}
 	id := store.NewID("usr")
-	tx.Exec(`INSERT INTO users (id, email, name, created_at) VALUES ($1, $2, $3, $4)`, id, email, cmp.Or(strings.TrimSpace(name), email), tx.Now())
+	tx.Exec(`INSERT INTO users (id, email, name, created_at) VALUES ($1, $2, $3, $4)`,
+		id, email, cmp.Or(strings.TrimSpace(name), email), tx.Now())
 	return id, nil
 }
 
 func insertMember(tx *store.Tx, workspaceID, userID string, role Role) {
-	tx.Exec(`INSERT INTO members (workspace_id, user_id, role, joined_at) VALUES ($1, $2, $3, $4)`, workspaceID, userID, role, tx.Now())
+	tx.Exec(`INSERT INTO members (workspace_id, user_id, role, joined_at) VALUES ($1, $2, $3, $4)`,
+		workspaceID, userID, role, tx.Now())
 	startHistory(tx, workspaceID, userID, workspaceID)
 }
 
@@ -138,7 +143,9 @@ type MemberChange struct {
 
 // ChangeMember sets someone's name or role, or suspends or resumes them. People may change their own name.
 // It returns the code of a new link if the change ended the one that they had.
-func ChangeMember(tx *store.Tx, caller Caller, user string, change MemberChange) (_ MemberInfo, linkCode string, _ error) {
+func ChangeMember(
+	tx *store.Tx, caller Caller, user string, change MemberChange,
+) (_ MemberInfo, linkCode string, _ error) {
 	if change.Name != "" {
 		member, err := renameMember(tx, caller, user, change.Name)
 		if err != nil || change.Role == "" && change.Suspended == nil {
@@ -172,7 +179,8 @@ func renameMember(tx *store.Tx, caller Caller, user, name string) (MemberInfo, e
 	ownName := member.ID == person.UserID && person.scopes.allow(ScopeAccount)
 	// A name shows in every workspace, which a credential that is confined to one does not reach.
 	if ownName && person.confinedTo != "" {
-		ownName = !tx.Query(`SELECT 1 FROM members WHERE user_id = $1 AND workspace_id <> $2`, member.ID, person.confinedTo).Exists()
+		ownName = !tx.Query(`SELECT 1 FROM members WHERE user_id = $1 AND workspace_id <> $2`,
+			member.ID, person.confinedTo).Exists()
 	}
 	if !ownName && !person.governs(tx, member.ID) {
 		return MemberInfo{}, problem.Forbidden("only %s, or an admin who manages them in every workspace of theirs, "+
@@ -187,7 +195,9 @@ func renameMember(tx *store.Tx, caller Caller, user, name string) (MemberInfo, e
 	return member, nil
 }
 
-func changeRoleOrStatus(tx *store.Tx, admin Person, before MemberInfo, change MemberChange) (after MemberInfo, err error) {
+func changeRoleOrStatus(
+	tx *store.Tx, admin Person, before MemberInfo, change MemberChange,
+) (after MemberInfo, err error) {
 	after = before
 	if change.Role != "" {
 		if after.Role, err = admin.appointable(change.Role); err != nil {
@@ -205,12 +215,14 @@ func changeRoleOrStatus(tx *store.Tx, admin Person, before MemberInfo, change Me
 			return MemberInfo{}, err
 		}
 	}
-	tx.Exec(`UPDATE members SET role = $3, suspended = $4 WHERE workspace_id = $1 AND user_id = $2`, admin.WorkspaceID, after.ID, after.Role, after.Suspended)
+	tx.Exec(`UPDATE members SET role = $3, suspended = $4 WHERE workspace_id = $1 AND user_id = $2`,
+		admin.WorkspaceID, after.ID, after.Role, after.Suspended)
 	revokeLinksOfIssuer(tx, admin.WorkspaceID, after.ID)
 	if before.Role == Viewer && after.Role != Viewer {
 		startEditorsHistory(tx, admin.WorkspaceID, after.ID)
 	}
-	admin.Record(tx, "member.changed", audit.Detail{"user_id": after.ID, "role": after.Role, "suspended": after.Suspended})
+	admin.Record(tx, "member.changed",
+		audit.Detail{"user_id": after.ID, "role": after.Role, "suspended": after.Suspended})
 	personChanged(tx, admin.WorkspaceID, after.ID)
 	return after, nil
 }
@@ -219,7 +231,8 @@ func manageMember(tx *store.Tx, caller Caller, user string) (admin Person, membe
 	if admin, err = Enter(tx, caller, Administer); err != nil {
 		return admin, member, err
 	}
-	if member, err = admin.FindMember(tx, user); err == nil && !admin.Role.manages(member.Role) {
+	member, err = admin.FindMember(tx, user)
+	if err == nil && !admin.Role.manages(member.Role) {
 		err = problem.Forbidden("only an OWNER may manage someone whose role is %s", member.Role)
 	}
 	return admin, member, err
@@ -249,9 +262,11 @@ func (p Person) governs(tx *store.Tx, userID string) bool {
 }
 
 func (p Person) keepAnOwner(tx *store.Tx, leaving MemberInfo) error {
-	if leaving.Role == Owner && !tx.Query(`SELECT 1 FROM members WHERE workspace_id = $1 AND user_id <> $2 AND role = 'OWNER' AND NOT suspended`,
+	if leaving.Role == Owner && !tx.Query(`SELECT 1 FROM members
+		WHERE workspace_id = $1 AND user_id <> $2 AND role = 'OWNER' AND NOT suspended`,
 		p.WorkspaceID, leaving.ID).Exists() {
-		return problem.Conflict("last_owner", "%s is the workspace's only active OWNER; appoint another first", leaving.Email)
+		return problem.Conflict("last_owner",
+			"%s is the workspace's only active OWNER; appoint another first", leaving.Email)
 	}
 	return nil
 }

@@ -20,14 +20,16 @@ var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 // CheckSlug refuses a name that could not stand in an address.
 func CheckSlug(field, slug string) error {
 	if !slugPattern.MatchString(slug) {
-		return problem.BadRequest("%s must be 1 to 64 lower-case letters, digits, - or _, starting with a letter or digit; %.70q is not", field, slug)
+		return problem.BadRequest("%s must be 1 to 64 lower-case letters, digits, - or _, "+
+			"starting with a letter or digit; %.70q is not", field, slug)
 	}
 	return nil
 }
 
 // CheckName refuses a display name that is too long or could disturb a terminal.
 func CheckName(field, name string) error {
-	if utf8.RuneCountInString(name) > maxNameLength || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+	if utf8.RuneCountInString(name) > maxNameLength || !utf8.ValidString(name) ||
+		strings.ContainsFunc(name, unicode.IsControl) {
 		return problem.BadRequest("%s must be one line of at most %d characters", field, maxNameLength)
 	}
 	return nil
@@ -41,7 +43,8 @@ type Naming struct {
 
 // Checked returns the naming with its name filled in, or refuses it.
 func (n Naming) Checked() (Naming, error) {
-	if n.Name = strings.TrimSpace(n.Name); n.Name == "" {
+	n.Name = strings.TrimSpace(n.Name)
+	if n.Name == "" {
 		n.Name = n.Slug
 	}
 	if err := CheckSlug("slug", n.Slug); err != nil {

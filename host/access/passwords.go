@@ -38,12 +38,14 @@ func hashPassword(ctx context.Context, password string, salt []byte) (string, er
 	// Keyboards differ in how they compose accents.
 	key := argon2.IDKey([]byte(norm.NFKC.String(password)), salt, argonPasses, argonMemoryKiB, 1, argonKeyBytes)
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s", argon2.Version, argonMemoryKiB, argonPasses, encode(salt), encode(key)), nil
+	return fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=1$%s$%s",
+		argon2.Version, argonMemoryKiB, argonPasses, encode(salt), encode(key)), nil
 }
 
 func hashNewPassword(ctx context.Context, password string) (string, error) {
 	if utf8.RuneCountInString(password) < minPasswordLength || len(password) > maxPasswordBytes {
-		return "", problem.BadRequest("a password must have at least %d characters and at most %d bytes", minPasswordLength, maxPasswordBytes)
+		return "", problem.BadRequest("a password must have at least %d characters and at most %d bytes",
+			minPasswordLength, maxPasswordBytes)
 	}
 	return hashPassword(ctx, password, []byte(rand.Text()))
 }

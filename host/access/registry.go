@@ -50,10 +50,12 @@ func (r Registry) List(tx *store.Tx, caller Caller) ([]Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	subjects := store.All(tx.Query(`SELECT id, slug, name, created_at FROM `+r.table+` WHERE workspace_id = $1 ORDER BY slug`, person.WorkspaceID),
+	subjects := store.All(tx.Query(`SELECT id, slug, name, created_at FROM `+r.table+` WHERE workspace_id = $1
+		ORDER BY slug`, person.WorkspaceID),
 		func(s *Subject) []any { return []any{&s.ID, &s.Slug, &s.Name, &s.CreatedAt} })
 	for i := range subjects {
-		subjects[i].Members = store.Column[string](tx.Query(`SELECT u.email FROM crew_members c JOIN users u ON u.id = c.user_id
+		subjects[i].Members = store.Column[string](tx.Query(`SELECT u.email
+			FROM crew_members c JOIN users u ON u.id = c.user_id
 			WHERE c.crew_id = $1 ORDER BY u.email`, subjects[i].ID))
 	}
 	return subjects, nil
@@ -77,7 +79,8 @@ func (r Registry) Remove(tx *store.Tx, caller Caller, reference string) error {
 
 func checkOwnsNoPages(tx *store.Tx, crewID string) error {
 	var slug string
-	if tx.Query(`SELECT slug FROM pages WHERE owner_crew_id = $1 AND deleted_at = 0 ORDER BY slug`, crewID).First(&slug) {
+	if tx.Query(`SELECT slug FROM pages WHERE owner_crew_id = $1 AND deleted_at = 0 ORDER BY slug`,
+		crewID).First(&slug) {
 		return problem.Conflict("page_ownership_transfer_required",
 			"the crew still owns pages, such as %s; hand them over with `crafthost page transfer`", slug)
 	}
@@ -92,7 +95,8 @@ func (r Registry) administer(tx *store.Tx, caller Caller, reference string) (adm
 }
 
 func (r Registry) find(tx *store.Tx, person Person, reference string) (id string, err error) {
-	if !tx.Query(`SELECT id FROM `+r.table+` WHERE workspace_id = $1 AND $2 IN (id, slug) ORDER BY created_at`, person.WorkspaceID, reference).First(&id) {
+	if !tx.Query(`SELECT id FROM `+r.table+` WHERE workspace_id = $1 AND $2 IN (id, slug) ORDER BY created_at`,
+		person.WorkspaceID, reference).First(&id) {
 		return "", problem.NotFound("this workspace has no %s %.80q", r.noun, reference)
 	}
 	return id, nil

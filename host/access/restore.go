@@ -16,7 +16,8 @@ func OwnHost(tx *store.Tx, caller Caller) (Person, error) {
 	owner, err := person.enter("", AdministerHost)
 	lacksScope := slices.ContainsFunc(allScopes, func(scope Scope) bool { return !person.scopes.allow(scope) })
 	if err != nil || owner.Role != Owner || lacksScope || person.confinedTo != "" || person.kind == kindSignIn {
-		return Person{}, problem.Forbidden("only an OWNER of the host's first workspace may do this, with an API token that has every scope and is not confined to one workspace")
+		return Person{}, problem.Forbidden("only an OWNER of the host's first workspace may do this, " +
+			"with an API token that has every scope and is not confined to one workspace")
 	}
 	return owner, nil
 }
@@ -27,8 +28,10 @@ func Restored(tx *store.Tx, token string) (email string, err error) {
 	revokeCredentials(tx, `kind NOT IN ('token', 'operator')`)
 	tx.Exec(`UPDATE sessions SET retired = TRUE WHERE NOT retired`)
 	var userID string
-	if !tx.Query(`SELECT u.id, u.email FROM members m JOIN workspaces w ON w.id = m.workspace_id JOIN users u ON u.id = m.user_id WHERE w.home AND m.role = 'OWNER'
-		ORDER BY m.suspended, NOT EXISTS (SELECT 1 FROM credentials c WHERE c.user_id = u.id AND c.kind = 'operator'), m.joined_at`).First(&userID, &email) {
+	if !tx.Query(`SELECT u.id, u.email FROM members m JOIN workspaces w ON w.id = m.workspace_id
+		JOIN users u ON u.id = m.user_id WHERE w.home AND m.role = 'OWNER'
+		ORDER BY m.suspended, NOT EXISTS (SELECT 1 FROM credentials c WHERE c.user_id = u.id AND c.kind = 'operator'),
+			m.joined_at`).First(&userID, &email) {
 		return "", problem.NotFound("the host's first workspace has no OWNER")
 	}
 	credential{kind: kindOperator, userID: userID, name: "admin-token", scopes: allScopes}.insert(tx, token)

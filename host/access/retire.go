@@ -15,7 +15,8 @@ import (
 // person's id names a page whose access they should check again, or "" for all.
 
 func retireSessions(tx *store.Tx, condition string, args ...any) {
-	pageIDs := store.Column[string](tx.Query(`SELECT DISTINCT page_id FROM sessions WHERE NOT retired AND `+condition, args...))
+	pageIDs := store.Column[string](tx.Query(`SELECT DISTINCT page_id FROM sessions
+		WHERE NOT retired AND `+condition, args...))
 	for _, pageID := range pageIDs {
 		tx.Announce(pageID, "")
 	}
@@ -36,7 +37,8 @@ func PageChanged(tx *store.Tx, workspaceID, pageID string) {
 	tx.Announce(pageID, "")
 	grantsChanged(tx, pageID, grantees(tx, pageID, ""))
 	issuerIDs := store.Column[string](tx.Query(`SELECT granted_by FROM grants WHERE page_id = $1
-		UNION SELECT w.created_by FROM panel_webhooks w JOIN panels n ON n.id = w.panel_id WHERE n.page_id = $1`, pageID))
+		UNION SELECT w.created_by FROM panel_webhooks w JOIN panels n ON n.id = w.panel_id WHERE n.page_id = $1`,
+		pageID))
 	for _, issuerID := range issuerIDs {
 		retireIssued(tx, workspaceID, issuerID)
 	}

@@ -19,7 +19,8 @@ const (
 
 var (
 	errWrongPassword = problem.New(http.StatusUnauthorized, "wrong_password", "the email or password is wrong")
-	errDeadLink      = problem.New(http.StatusUnauthorized, "dead_link", "this link is wrong, used or expired; ask an admin for a new one")
+	errDeadLink      = problem.New(http.StatusUnauthorized, "dead_link",
+		"this link is wrong, used or expired; ask an admin for a new one")
 )
 
 // Door is where people prove who they are without a credential.
@@ -161,7 +162,8 @@ func ResetPassword(tx *store.Tx, caller Caller, user string) (linkCode string, e
 		return "", err
 	}
 	if !admin.governs(tx, member.ID) {
-		return "", problem.Forbidden("the account of %s reaches further than this credential does, so it cannot reset their password", member.Email)
+		return "", problem.Forbidden("the account of %s reaches further than this credential does, "+
+			"so it cannot reset their password", member.Email)
 	}
 	forgetIdentities(tx, member.ID)
 	admin.Record(tx, "member.reset_issued", audit.Detail{"user_id": member.ID})
@@ -193,7 +195,8 @@ func setPassword(tx *store.Tx, userID, hash, keptCredentialID string) {
 
 func startSignIn(tx *store.Tx, userID, action string) (SignIn, error) {
 	signIn := SignIn{Secret: NewSecret(kindSignIn), ExpiresAt: tx.Now().Add(signInLifetime)}
-	credential{kind: kindSignIn, userID: userID, scopes: allScopes, expiresAt: signIn.ExpiresAt}.insert(tx, signIn.Secret)
+	c := credential{kind: kindSignIn, userID: userID, scopes: allScopes, expiresAt: signIn.ExpiresAt}
+	c.insert(tx, signIn.Secret)
 	person, err := Identify(tx, NewCaller(signIn.Secret, ""))
 	person.recordEverywhere(tx, action, nil)
 	return signIn, err

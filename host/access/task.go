@@ -33,7 +33,8 @@ func (p *Person) bindTask(tx *store.Tx, caller Caller) error {
 		return nil
 	}
 	p.Task = &Task{}
-	if !tx.Query(`SELECT id, page_id, agent_id, mandate, base_version FROM tasks WHERE credential_id = $1`, p.CredentialID).
+	if !tx.Query(`SELECT id, page_id, agent_id, mandate, base_version FROM tasks WHERE credential_id = $1`,
+		p.CredentialID).
 		First(&p.Task.ID, &p.Task.PageID, &p.Task.AgentID, store.JSON{Of: &p.Task.Mandate}, &p.Task.Base) {
 		return errUnauthenticated
 	}
@@ -74,7 +75,9 @@ func EnableAgents(tx *store.Tx, caller Caller, enabled bool) error {
 	if err != nil {
 		return err
 	}
-	if tx.Change(`UPDATE workspaces SET agents_enabled = $2 WHERE id = $1 AND agents_enabled <> $2`, admin.WorkspaceID, enabled) > 0 {
+	changed := tx.Change(`UPDATE workspaces SET agents_enabled = $2 WHERE id = $1 AND agents_enabled <> $2`,
+		admin.WorkspaceID, enabled)
+	if changed > 0 {
 		admin.Record(tx, "agents.set", audit.Detail{"enabled": enabled})
 	}
 	if !enabled {
@@ -85,7 +88,9 @@ func EnableAgents(tx *store.Tx, caller Caller, enabled bool) error {
 
 // IssueTaskCredential stores a credential that ends with the person's own, and returns its id.
 func (p Person) IssueTaskCredential(tx *store.Tx, secret string, expiresAt clock.Time) string {
-	id := credential{kind: kindTask, userID: p.UserID, workspaceID: p.WorkspaceID, scopes: Scopes{ScopeWrite}, expiresAt: expiresAt}.insert(tx, secret)
+	id := credential{
+		kind: kindTask, userID: p.UserID, workspaceID: p.WorkspaceID, scopes: Scopes{ScopeWrite}, expiresAt: expiresAt,
+	}.insert(tx, secret)
 	tx.Exec(`UPDATE credentials SET parent_id = $2 WHERE id = $1`, id, p.CredentialID)
 	return id
 }

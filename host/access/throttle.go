@@ -45,7 +45,8 @@ func (t *throttle) spend(key string, at clock.Time) error {
 		return nil
 	}
 	seconds := int(t.interval.Seconds())
-	return problem.New(http.StatusTooManyRequests, "too_many_attempts", "too many tries; wait %d seconds", seconds).With(problem.RetryAfter, seconds)
+	return problem.New(http.StatusTooManyRequests, "too_many_attempts",
+		"too many tries; wait %d seconds", seconds).With(problem.RetryAfter, seconds)
 }
 
 func (t *throttle) forget(key string) {

@@ -22,8 +22,10 @@ func ListWorkspaces(tx *store.Tx, caller Caller) ([]Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.All(tx.Query(`SELECT w.id, w.slug, w.name, m.role, m.suspended, w.agents_enabled FROM members m JOIN workspaces w ON w.id = m.workspace_id
-		WHERE m.user_id = $1 AND $2 IN ('', w.id) ORDER BY w.home DESC, w.created_at, w.slug`, person.UserID, person.confinedTo),
+	return store.All(tx.Query(`SELECT w.id, w.slug, w.name, m.role, m.suspended, w.agents_enabled
+		FROM members m JOIN workspaces w ON w.id = m.workspace_id
+		WHERE m.user_id = $1 AND $2 IN ('', w.id) ORDER BY w.home DESC, w.created_at, w.slug`,
+		person.UserID, person.confinedTo),
 		func(w *Workspace) []any {
 			return []any{&w.ID, &w.Slug, &w.Name, &w.Role, &w.Suspended, &w.AgentsEnabled}
 		}), nil
@@ -46,9 +48,11 @@ func CreateWorkspace(tx *store.Tx, caller Caller, naming Naming) (Workspace, err
 
 func insertWorkspace(tx *store.Tx, naming Naming, ownerID string, home bool) Workspace {
 	w := Workspace{ID: store.NewID("wks"), Slug: naming.Slug, Name: naming.Name, Role: Owner}
-	tx.Exec(`INSERT INTO workspaces (id, slug, name, home, created_at) VALUES ($1, $2, $3, $4, $5)`, w.ID, w.Slug, w.Name, home, tx.Now())
+	tx.Exec(`INSERT INTO workspaces (id, slug, name, home, created_at) VALUES ($1, $2, $3, $4, $5)`,
+		w.ID, w.Slug, w.Name, home, tx.Now())
 	insertMember(tx, w.ID, ownerID, Owner)
-	audit.Record(tx, audit.Source{WorkspaceID: w.ID, ActorID: ownerID}, "workspace.created", audit.Detail{"slug": w.Slug})
+	audit.Record(tx, audit.Source{WorkspaceID: w.ID, ActorID: ownerID},
+		"workspace.created", audit.Detail{"slug": w.Slug})
 	return w
 }
 
@@ -84,8 +88,10 @@ func Found(tx *store.Tx, email, token string) (OwnerKeys, error) {
 // who can open the database can call it. An empty email means the earliest owner.
 func RecoverOwner(tx *store.Tx, email, token string) (OwnerKeys, error) {
 	var userID, workspaceID string
-	if !tx.Query(`SELECT u.id, u.email, w.id FROM members m JOIN workspaces w ON w.id = m.workspace_id JOIN users u ON u.id = m.user_id
-		WHERE w.home AND m.role = 'OWNER' AND $1 IN ('', u.email) ORDER BY m.suspended, m.joined_at`, foldEmail(email)).First(&userID, &email, &workspaceID) {
+	if !tx.Query(`SELECT u.id, u.email, w.id
+		FROM members m JOIN workspaces w ON w.id = m.workspace_id JOIN users u ON u.id = m.user_id
+		WHERE w.home AND m.role = 'OWNER' AND $1 IN ('', u.email) ORDER BY m.suspended, m.joined_at`,
+		foldEmail(email)).First(&userID, &email, &workspaceID) {
 		return OwnerKeys{}, problem.NotFound("%.80q is not an OWNER of the host's first workspace", email)
 	}
 	tx.Exec(`UPDATE members SET suspended = FALSE WHERE user_id = $1 AND workspace_id = $2`, userID, workspaceID)

@@ -32,8 +32,9 @@ type Availability struct {
 func (r Ref) Availability(tx *store.Tx) (Availability, error) {
 	handle, err := r.glance(tx)
 	return Availability{
-		Enabled: handle.Can(access.Observe), CanEdit: handle.Can(access.Edit), PreviewEnabled: handle.Can(access.Preview),
-		AgentsEnabled: handle.AgentsEnabled(tx),
+		Enabled: handle.Can(access.Observe), CanEdit: handle.Can(access.Edit),
+		PreviewEnabled: handle.Can(access.Preview),
+		AgentsEnabled:  handle.AgentsEnabled(tx),
 	}, err
 }
 
@@ -51,7 +52,9 @@ func (r Ref) Reach(tx *store.Tx) (Reach, error) {
 	if !handle.Can(access.Preview) {
 		return Reach{}, err
 	}
-	reach := Reach{Latest: handle.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(handle.Content.SharedVersion)}
+	reach := Reach{
+		Latest: handle.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(handle.Content.SharedVersion),
+	}
 	reach.TurnedOff = handle.turnedOff(tx)
 	return reach, err
 }
@@ -99,8 +102,12 @@ func (h Handle) AdmitHolder(tx *store.Tx) (Admission, Status) {
 }
 
 func (h Handle) admit(tx *store.Tx) Admission {
-	a := Admission{Token: access.NewSecret("admission"), SessionID: store.NewID("cs"), ApplicationID: h.Content.ApplicationID, PageID: h.PageID}
-	tx.Exec(`DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE page_id = $1 AND user_id = $2 AND NOT shared
+	a := Admission{
+		Token: access.NewSecret("admission"), SessionID: store.NewID("cs"), ApplicationID: h.Content.ApplicationID,
+		PageID: h.PageID,
+	}
+	tx.Exec(`DELETE FROM sessions
+		WHERE id IN (SELECT id FROM sessions WHERE page_id = $1 AND user_id = $2 AND NOT shared
 		AND id NOT IN (SELECT session_id FROM leases WHERE page_id = $1 UNION SELECT id FROM tasks WHERE page_id = $1)
 		ORDER BY retired, expires_at DESC LIMIT $3 OFFSET $3)`,
 		h.PageID, h.UserID, maxAdmissions)
@@ -116,7 +123,8 @@ func (h Handle) AdmitTask(tx *store.Tx, taskID, secret, credentialID string, exp
 
 // insertSession stores an admission, or without a secret, a shared session.
 func (h Handle) insertSession(tx *store.Tx, id, secretHash string, expiresAt clock.Time) {
-	tx.Exec(`INSERT INTO sessions (id, shared, secret_hash, page_id, user_id, credential_id, epoch, created_at, expires_at)
+	tx.Exec(`INSERT INTO sessions
+			(id, shared, secret_hash, page_id, user_id, credential_id, epoch, created_at, expires_at)
 		VALUES ($1, $2, NULLIF($3, ''), $4, $5, $6, $7, $8, $9)`,
 		id, secretHash == "", secretHash, h.PageID, h.UserID, h.CredentialID, h.Content.Epoch, tx.Now(), expiresAt)
 }

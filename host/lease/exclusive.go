@@ -21,7 +21,9 @@ type Keeper struct {
 func NewKeeper(s *store.Store) *Keeper { return &Keeper{store: s, Presence: newPresence()} }
 
 // change runs one move of the lease, and returns the status after it.
-func (k *Keeper) change(ctx context.Context, ref Ref, mode application.Mode, move func(*store.Tx, Handle, state) error) (Status, error) {
+func (k *Keeper) change(
+	ctx context.Context, ref Ref, mode application.Mode, move func(*store.Tx, Handle, state) error,
+) (Status, error) {
 	return store.Writing(ctx, k.store, func(tx *store.Tx) (Status, error) {
 		handle, err := ref.Enter(tx, mode, access.Edit)
 		if err != nil {
@@ -41,12 +43,12 @@ var errOwnHolderBusy = errors.New("the caller's other admission is not done")
 func (k *Keeper) Acquire(ctx context.Context, ref Ref) (Status, error) {
 	var ownHolder string
 	attempt := func(patient bool) (Status, error) {
-		return k.change(ctx, ref, application.Open, func(tx *store.Tx, v Handle, s state) error {
-			if s.heldBy(v.SessionID) {
-				v.renew(tx)
+		return k.change(ctx, ref, application.Open, func(tx *store.Tx, h Handle, s state) error {
+			if s.heldBy(h.SessionID) {
+				h.renew(tx)
 				return nil
 			}
-			own := s.live() && s.holder.ActorID == v.UserID && v.Task == nil
+			own := s.live() && s.holder.ActorID == h.UserID && h.Task == nil
 			if own && patient && k.mayBeLeaving(s.secretHash, s.abandoned) {
 				ownHolder = s.secretHash
 				return errOwnHolderBusy
@@ -54,7 +56,8 @@ func (k *Keeper) Acquire(ctx context.Context, ref Ref) (Status, error) {
 			if s.live() && (!own || !s.abandoned) {
 				return s.refuseOthers()
 			}
-			v.Record(tx, "lease.acquired", audit.Detail{"generation": v.grant(tx, v.SessionID)})
+			generation := h.grant(tx, h.SessionID)
+			h.Record(tx, "lease.acquired", audit.Detail{"generation": generation})
 			return nil
 		})
 	}
@@ -92,11 +95,11 @@ func (h Handle) Prolong(tx *store.Tx, generation Number) {
 
 // Renew extends the holder's lease. One that has lapsed stays lapsed.
 func (k *Keeper) Renew(ctx context.Context, ref Ref, generation Number) (Status, error) {
-	return k.change(ctx, ref, application.Draining, func(tx *store.Tx, v Handle, s state) error {
-		if err := s.requireHolder(v.SessionID, int64(generation)); err != nil {
+	return k.change(ctx, ref, application.Draining, func(tx *store.Tx, h Handle, s state) error {
+		if err := s.requireHolder(h.SessionID, int64(generation)); err != nil {
 			return err
 		}
-		v.renew(tx)
+		h.renew(tx)
 		return nil
 	})
 }
@@ -104,12 +107,12 @@ func (k *Keeper) Renew(ctx context.Context, ref Ref, generation Number) (Status,
 // Release frees the lease, after any save of this admission that has already begun to arrive.
 func (k *Keeper) Release(ctx context.Context, ref Ref, generation Number) (Status, error) {
 	k.awaitWrites(ctx, access.HashSecret(ref.Admission))
-	return k.change(context.WithoutCancel(ctx), ref, application.Closed, func(tx *store.Tx, v Handle, s state) error {
-		if err := s.requireHolder(v.SessionID, int64(generation)); err != nil {
+	return k.change(context.WithoutCancel(ctx), ref, application.Closed, func(tx *store.Tx, h Handle, s state) error {
+		if err := s.requireHolder(h.SessionID, int64(generation)); err != nil {
 			return err
 		}
-		tx.Exec(`UPDATE leases SET session_id = '' WHERE page_id = $1`, v.PageID)
-		tx.Announce(v.PageID, "")
+		tx.Exec(`UPDATE leases SET session_id = '' WHERE page_id = $1`, h.PageID)
+		tx.Announce(h.PageID, "")
 		return nil
 	})
 }
@@ -118,9 +121,9 @@ func (k *Keeper) Release(ctx context.Context, ref Ref, generation Number) (Statu
 func ReleaseAll(tx *store.Tx) { tx.Exec(`UPDATE leases SET session_id = ''`) }
 
 // Abandon notes that the holder's event stream has closed. The lease runs on, in case the stream returns.
-func (k *Keeper) Abandon(ctx context.Context, v Handle) error {
+func (k *Keeper) Abandon(ctx context.Context, h Handle) error {
 	return k.store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
-		tx.Exec(`UPDATE leases SET abandoned = TRUE WHERE page_id = $1 AND session_id = $2`, v.PageID, v.SessionID)
+		tx.Exec(`UPDATE leases SET abandoned = TRUE WHERE page_id = $1 AND session_id = $2`, h.PageID, h.SessionID)
 		return nil
 	})
 }
@@ -156,15 +159,17 @@ func (r Ref) RequestHandoff(tx *store.Tx) (HandoffTicket, error) {
 // Handoff gives the lease, as a new generation, to an admission that asked for it.
 func (k *Keeper) Handoff(ctx context.Context, ref Ref, generation Number, requestID string) (Status, error) {
 	k.awaitWrites(ctx, access.HashSecret(ref.Admission))
-	return k.change(ctx, ref, application.Open, func(tx *store.Tx, v Handle, s state) error {
-		if err := s.requireHolder(v.SessionID, int64(generation)); err != nil {
+	return k.change(ctx, ref, application.Open, func(tx *store.Tx, h Handle, s state) error {
+		if err := s.requireHolder(h.SessionID, int64(generation)); err != nil {
 			return err
 		}
 		var sessionID, userID string
-		if !tx.Query(`SELECT s.id, u.id FROM `+liveRequests+` AND r.id = $3`, v.PageID, tx.Now(), requestID).First(&sessionID, &userID) {
+		if !tx.Query(`SELECT s.id, u.id FROM `+liveRequests+` AND r.id = $3`,
+			h.PageID, tx.Now(), requestID).First(&sessionID, &userID) {
 			return problem.Conflict("no_such_request", "that handoff request is not open")
 		}
-		v.Record(tx, "lease.handed_off", audit.Detail{"generation": v.grant(tx, sessionID), "to": userID})
+		next := h.grant(tx, sessionID)
+		h.Record(tx, "lease.handed_off", audit.Detail{"generation": next, "to": userID})
 		return nil
 	})
 }

@@ -60,7 +60,8 @@ func (p *Presence) begin(activities map[string]*activity, secretHash string) (en
 	return func() {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		if a.count--; a.count == 0 {
+		a.count--
+		if a.count == 0 {
 			delete(activities, secretHash)
 			close(a.done)
 		}

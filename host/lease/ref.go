@@ -51,7 +51,8 @@ func (r Ref) Enter(tx *store.Tx, mode application.Mode, right access.Right) (Han
 		return Handle{}, page.ErrEmpty
 	}
 	if r.Application != "" && r.Application != content.ApplicationID {
-		return Handle{}, problem.NotFound("this page holds a %s document, not a %s", content.ApplicationID, r.Application)
+		return Handle{}, problem.NotFound("this page holds a %s document, not a %s",
+			content.ApplicationID, r.Application)
 	}
 	if err := content.Switch.Require(content.ApplicationID, mode, tx.Now()); err != nil {
 		return Handle{}, err

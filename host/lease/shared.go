@@ -55,10 +55,13 @@ func (r Ref) OpenShared(tx *store.Tx, id string) (SharedSession, error) {
 		WHERE page_id = $1 AND user_id = $2 AND shared AND NOT retired AND epoch = $3 AND expires_at > $4`,
 		handle.PageID, handle.UserID, handle.Content.Epoch, tx.Now()).First(&count, &firstExpiry)
 	if count >= maxSharedSessions {
-		return SharedSession{}, problem.New(http.StatusTooManyRequests, "too_many_editor_sessions", "you have the limit of %d editor sessions on this page", maxSharedSessions).
+		return SharedSession{}, problem.New(http.StatusTooManyRequests, "too_many_editor_sessions",
+			"you have the limit of %d editor sessions on this page", maxSharedSessions).
 			With(problem.RetryAfter, int(math.Ceil(firstExpiry.Sub(tx.Now()).Seconds())))
 	}
-	session := SharedSession{ID: store.NewID("ws"), ExpiresAt: handle.Expiry(tx.Now().Add(sharedIdleLimit)), Handle: handle}
+	session := SharedSession{
+		ID: store.NewID("ws"), ExpiresAt: handle.Expiry(tx.Now().Add(sharedIdleLimit)), Handle: handle,
+	}
 	handle.insertSession(tx, session.ID, "", session.ExpiresAt)
 	return session, nil
 }
@@ -66,18 +69,23 @@ func (r Ref) OpenShared(tx *store.Tx, id string) (SharedSession, error) {
 // CloseShared ends one of the caller's shared sessions, whichever of their credentials opened it.
 func (r Ref) CloseShared(tx *store.Tx, id string) error {
 	handle, err := r.Enter(tx, application.Closed, access.Edit)
-	if err == nil && tx.Change(`UPDATE sessions SET retired = TRUE WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`,
-		id, handle.PageID, handle.UserID) == 0 {
+	if err != nil {
+		return err
+	}
+	closed := tx.Change(`UPDATE sessions SET retired = TRUE WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`,
+		id, handle.PageID, handle.UserID)
+	if closed == 0 {
 		return errNoSession
 	}
-	return err
+	return nil
 }
 
 func (h Handle) sharedSession(tx *store.Tx, id string) (SharedSession, error) {
 	session := SharedSession{ID: id, Handle: h}
 	var usable bool
 	if !tx.Query(`SELECT created_at, expires_at, NOT retired AND credential_id = $4 AND epoch = $5 FROM sessions
-		WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`, id, h.PageID, h.UserID, h.CredentialID, h.Content.Epoch).
+		WHERE id = $1 AND page_id = $2 AND user_id = $3 AND shared`,
+		id, h.PageID, h.UserID, h.CredentialID, h.Content.Epoch).
 		First(&session.createdAt, &session.ExpiresAt, &usable) {
 		return SharedSession{}, errNoSession
 	}
@@ -89,7 +97,8 @@ func (h Handle) sharedSession(tx *store.Tx, id string) (SharedSession, error) {
 
 func (s *SharedSession) touch(tx *store.Tx) {
 	if s.ExpiresAt.Sub(tx.Now()) < sharedRenewBelow {
-		s.ExpiresAt = max(s.ExpiresAt, s.Handle.Expiry(min(tx.Now().Add(sharedIdleLimit), s.createdAt.Add(sessionLifetime))))
+		wanted := min(tx.Now().Add(sharedIdleLimit), s.createdAt.Add(sessionLifetime))
+		s.ExpiresAt = max(s.ExpiresAt, s.Handle.Expiry(wanted))
 		extendSession(tx, s.ID, s.ExpiresAt)
 	}
 }

@@ -41,12 +41,15 @@ type state struct {
 func readState(tx *store.Tx, pageID string) state {
 	s := state{holder: Holder{Kind: human}}
 	var renewedAt clock.Time
-	tx.Query(`SELECT l.generation, l.session_id, l.renewed_at, l.abandoned, COALESCE(s.secret_hash, ''), COALESCE(u.id, ''),
+	tx.Query(`SELECT l.generation, l.session_id, l.renewed_at, l.abandoned,
+			COALESCE(s.secret_hash, ''), COALESCE(u.id, ''),
 			COALESCE(t.agent_name, u.name, ''), COALESCE(t.agent_id, ''), COALESCE(t.id, '')
 		FROM leases l LEFT JOIN sessions s ON s.id = l.session_id AND NOT s.retired AND s.expires_at > $2
 		LEFT JOIN users u ON u.id = s.user_id LEFT JOIN tasks t ON t.id = s.id WHERE l.page_id = $1`, pageID, tx.Now()).
-		First(&s.generation, &s.sessionID, &renewedAt, &s.abandoned, &s.secretHash, &s.personID, &s.holder.DisplayName, &s.holder.AgentID, &s.holder.RunID)
-	if s.holder.ActorID = s.personID; s.holder.AgentID != "" {
+		First(&s.generation, &s.sessionID, &renewedAt, &s.abandoned, &s.secretHash, &s.personID, &s.holder.DisplayName,
+			&s.holder.AgentID, &s.holder.RunID)
+	s.holder.ActorID = s.personID
+	if s.holder.AgentID != "" {
 		s.holder.Kind, s.holder.ActorID = agent, agent+":"+s.holder.AgentID
 	}
 	if s.personID != "" {
@@ -60,7 +63,8 @@ func (s state) live() bool { return s.remaining > 0 }
 func (s state) heldBy(sessionID string) bool { return s.live() && s.sessionID == sessionID }
 
 func (s state) refuseOthers() *problem.Problem {
-	return problem.Conflict(Held, "%s is editing this document; try again when they have finished", s.holder.DisplayName).
+	return problem.Conflict(Held,
+		"%s is editing this document; try again when they have finished", s.holder.DisplayName).
 		With("holder", s.holder).With("holder_kind", s.holder.Kind)
 }
 
@@ -72,7 +76,9 @@ func (s state) requireHolder(sessionID string, generation int64) error {
 	case s.live() && s.sessionID != sessionID:
 		return s.refuseOthers()
 	}
-	return problem.Conflict(Stale, "this admission does not hold generation %d of the lease; acquire it again and read the latest version", generation)
+	return problem.Conflict(Stale,
+		"this admission does not hold generation %d of the lease; "+
+			"acquire it again and read the latest version", generation)
 }
 
 // Holder is who holds the lease, or asks for it.
@@ -109,7 +115,10 @@ type Status struct {
 // Status reads the lease.
 func (h Handle) Status(tx *store.Tx) Status {
 	s := readState(tx, h.PageID)
-	status := Status{Mine: s.heldBy(h.SessionID), CanEdit: h.Can(access.Edit), CanShare: h.Can(access.Share), HandoffRequestedBy: []HandoffRequest{}}
+	status := Status{
+		Mine: s.heldBy(h.SessionID), CanEdit: h.Can(access.Edit), CanShare: h.Can(access.Share),
+		HandoffRequestedBy: []HandoffRequest{},
+	}
 	status.TurnedOff = h.turnedOff(tx)
 	status.CanWrite = status.Mine && status.CanEdit
 	if s.generation > 0 {
@@ -120,7 +129,8 @@ func (h Handle) Status(tx *store.Tx) Status {
 		status.CanStopAgent = s.holder.Kind == agent && s.personID == h.UserID && h.Task == nil && status.CanEdit
 	}
 	if status.Mine {
-		status.HandoffRequestedBy = store.All(tx.Query(`SELECT r.id, u.id, u.name, 'human' FROM `+liveRequests+` ORDER BY r.created_at, r.id`, h.PageID, tx.Now()),
+		status.HandoffRequestedBy = store.All(tx.Query(`SELECT r.id, u.id, u.name, 'human' FROM `+liveRequests+`
+			ORDER BY r.created_at, r.id`, h.PageID, tx.Now()),
 			func(r *HandoffRequest) []any { return []any{&r.RequestID, &r.ActorID, &r.DisplayName, &r.Kind} })
 	}
 	if len(status.HandoffRequestedBy) > 0 {

@@ -37,7 +37,10 @@ func (s *Service) Actions(tx *store.Tx, caller access.Caller, at Address) (Offer
 	if err != nil {
 		return Offer{}, err
 	}
-	offer := Offer{Page: decision.Slug, Panel: panel.ID, Actions: make([]Offered, len(panel.Actions)), CanDispatch: mayAct(decision) == nil}
+	offer := Offer{
+		Page: decision.Slug, Panel: panel.ID, Actions: make([]Offered, len(panel.Actions)),
+		CanDispatch: mayAct(decision) == nil,
+	}
 	for i, action := range panel.Actions {
 		offer.Actions[i].Action = action
 		if offer.CanDispatch && action.Kind == definition.Call {
@@ -92,7 +95,8 @@ func (s *Service) Dispatch(tx *store.Tx, caller access.Caller, click Click, from
 	}
 	if first, repeated := run.Repeated(tx); repeated {
 		if len(first.Inputs)+len(run.Inputs) > 0 && definition.Key(first.Inputs) != definition.Key(run.Inputs) {
-			return Dispatched{}, problem.Conflict("idempotency_conflict", "this Idempotency-Key was used with other inputs; a new click needs a new key")
+			return Dispatched{}, problem.Conflict("idempotency_conflict",
+				"this Idempotency-Key was used with other inputs; a new click needs a new key")
 		}
 		return dispatched("DEDUPED", first), nil
 	}
@@ -100,14 +104,18 @@ func (s *Service) Dispatch(tx *store.Tx, caller access.Caller, click Click, from
 		return Dispatched{}, problem.Conflict("routine_missing", "the routine %s no longer exists", action.Routine)
 	}
 	if run.Recent(tx).Pending > 0 {
-		return Dispatched{}, problem.New(http.StatusTooManyRequests, "already_running", "this action's last run is still being delivered").With(problem.RetryAfter, 5)
+		return Dispatched{}, problem.New(http.StatusTooManyRequests, "already_running",
+			"this action's last run is still being delivered").With(problem.RetryAfter, 5)
 	}
 	run.Enqueue(tx)
-	panel.record(tx, decision.UserID, "page.action.dispatched", audit.Detail{"action": action.ID, "routine": action.Routine, "run_id": run.ID})
+	panel.record(tx, decision.UserID,
+		"page.action.dispatched", audit.Detail{"action": action.ID, "routine": action.Routine, "run_id": run.ID})
 	return dispatched("SCHEDULED", run), nil
 }
 
-func (s *Service) chosen(decision access.Decision, panel *row, click Click, needsToken bool) (*definition.Action, error) {
+func (s *Service) chosen(
+	decision access.Decision, panel *row, click Click, needsToken bool,
+) (*definition.Action, error) {
 	place := slices.IndexFunc(panel.Actions, func(a definition.Action) bool { return a.ID == click.Action })
 	if place < 0 {
 		return nil, problem.NotFound("this panel declares no action %.70q", click.Action)
@@ -117,11 +125,14 @@ func (s *Service) chosen(decision access.Decision, panel *row, click Click, need
 	case mayAct(decision) != nil:
 		return nil, mayAct(decision)
 	case action.Kind != definition.Call:
-		return nil, problem.BadRequest("%s is a %s, which a client performs; only a call runs a routine", action.ID, action.Kind)
+		return nil, problem.BadRequest("%s is a %s, which a client performs; only a call runs a routine",
+			action.ID, action.Kind)
 	case len(click.IdempotencyKey) > maxKeyLength:
 		return nil, problem.BadRequest("Idempotency-Key is longer than the limit of %d bytes", maxKeyLength)
-	case (needsToken || click.Token != "") && subtle.ConstantTimeCompare([]byte(click.Token), []byte(s.actionToken(decision, panel, *action))) != 1:
-		return nil, problem.New(http.StatusForbidden, "bad_action_token", "the token is not yours for this action, or the action has changed; list the panel's actions again")
+	case (needsToken || click.Token != "") &&
+		subtle.ConstantTimeCompare([]byte(click.Token), []byte(s.actionToken(decision, panel, *action))) != 1:
+		return nil, problem.New(http.StatusForbidden, "bad_action_token",
+			"the token is not yours for this action, or the action has changed; list the panel's actions again")
 	}
 	return action, nil
 }

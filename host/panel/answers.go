@@ -66,7 +66,8 @@ func (s *Service) Get(tx *store.Tx, caller access.Caller, name string) (Page, er
 			readers.visible |= 1 << i
 		}
 	}
-	if kept := s.answers.find(readers); kept != nil && kept.outline == current.outline && slices.Equal(kept.facts, current.facts) {
+	kept := s.answers.find(readers)
+	if kept != nil && kept.outline == current.outline && slices.Equal(kept.facts, current.facts) {
 		return kept.page, nil
 	}
 	// A failed statement leaves a page short of panels, and that must not be kept.

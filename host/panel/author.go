@@ -14,7 +14,9 @@ import (
 )
 
 // authoring runs work in a transaction, with the kinds that it may use.
-func authoring[T any](ctx context.Context, s *Service, caller access.Caller, work func(*store.Tx, []Kind) (T, error)) (none T, err error) {
+func authoring[T any](
+	ctx context.Context, s *Service, caller access.Caller, work func(*store.Tx, []Kind) (T, error),
+) (none T, err error) {
 	kinds, err := s.Kinds(ctx, caller)
 	if err != nil {
 		return none, err
@@ -31,7 +33,9 @@ type Draft struct {
 
 // Create makes a page.
 func (s *Service) Create(ctx context.Context, caller access.Caller, draft Draft) (Page, error) {
-	return authoring(ctx, s, caller, func(tx *store.Tx, kinds []Kind) (Page, error) { return draft.create(tx, caller, kinds) })
+	return authoring(ctx, s, caller, func(tx *store.Tx, kinds []Kind) (Page, error) {
+		return draft.create(tx, caller, kinds)
+	})
 }
 
 func (d Draft) create(tx *store.Tx, caller access.Caller, kinds []Kind) (Page, error) {
@@ -85,7 +89,8 @@ type Change struct {
 	BaseVersion int64              `json:"base_version,omitempty" jsonschema:"refuse unless this is still the page's version"`
 }
 
-// Update saves a new version of a page of panels, or gives an empty page its panels. Any other it has renamed.
+// Update saves a new version of a page of panels, or gives an empty page its panels.
+// Any other change is a renaming, which it leaves to the package page.
 func (s *Service) Update(ctx context.Context, caller access.Caller, name string, change Change) (Page, error) {
 	return authoring(ctx, s, caller, func(tx *store.Tx, kinds []Kind) (Page, error) {
 		decision, err := access.Decide(tx, caller, name, access.Edit)
@@ -99,7 +104,8 @@ func (s *Service) Update(ctx context.Context, caller access.Caller, name string,
 		name, description := cmp.Or(change.Name, current.Name), *cmp.Or(change.Description, &current.Description)
 		switch {
 		case change.Panels != nil:
-			_, err = save(tx, decision, kinds, definition.Page{Name: name, Description: description, Panels: change.Panels})
+			_, err = save(tx, decision, kinds,
+				definition.Page{Name: name, Description: description, Panels: change.Panels})
 		case decision.HasPanels:
 			err = renameDefinition(tx, decision, current.Version, name, description)
 		default:
@@ -117,11 +123,13 @@ func (c Change) check(decision access.Decision, current page.Summary) error {
 	case c.Panels != nil && !decision.HasPanels && !decision.Can(access.Fill):
 		return decision.Require(access.Fill)
 	case c.Slug != "" && c.Slug != decision.Slug:
-		return problem.BadRequest("the definition is for %.70q, but this page is %s, and a slug cannot change", c.Slug, decision.Slug)
+		return problem.BadRequest("the definition is for %.70q, but this page is %s, and a slug cannot change",
+			c.Slug, decision.Slug)
 	case c.Panels != nil && (current.ApplicationID != "" || decision.ReservedFor != ""):
 		return problem.Conflict("conflict", "this page is for a document, so it cannot hold panels")
 	case c.BaseVersion != 0 && c.BaseVersion != current.Version:
-		return problem.Conflict("precondition_failed", "the page is at version %d, not %d; read it again", current.Version, c.BaseVersion)
+		return problem.Conflict("precondition_failed",
+			"the page is at version %d, not %d; read it again", current.Version, c.BaseVersion)
 	}
 	return nil
 }
@@ -151,7 +159,8 @@ func (s *Service) Import(ctx context.Context, caller access.Caller, shipment Shi
 			return Page{}, err
 		}
 		if _, missing := resolve(tx, person, &bound.Page); len(missing) > 0 {
-			return Page{}, problem.New(http.StatusUnprocessableEntity, "unbound_references", "this workspace has no %s; bind each to one that it has, as --bind %s=%s/SLUG",
+			return Page{}, problem.New(http.StatusUnprocessableEntity, "unbound_references",
+				"this workspace has no %s; bind each to one that it has, as --bind %s=%s/SLUG",
 				strings.Join(missing, ", "), missing[0], definition.Ref(missing[0]).Kind()).With("unresolved", missing)
 		}
 		return draft.create(tx, caller, kinds)

@@ -19,7 +19,8 @@ func claim(tx *store.Tx, pageID, panel, crewID string) {
 // checkClaim lets only those who see a crew's panel redirect, publish or set a gate on the data that is pushed to it.
 func (s *saving) checkClaim(panel *definition.Panel) error {
 	var claimant string
-	if !s.tx.Query(`SELECT crew_id FROM panel_claims WHERE page_id = $1 AND name = $2`, s.PageID, panel.ID).First(&claimant) {
+	if !s.tx.Query(`SELECT crew_id FROM panel_claims WHERE page_id = $1 AND name = $2`,
+		s.PageID, panel.ID).First(&claimant) {
 		return nil
 	}
 	moves := s.targets[panel.Owner].id != claimant
@@ -32,7 +33,8 @@ func (s *saving) checkClaim(panel *definition.Panel) error {
 	old := s.before.Find(panel.ID)
 	regated := len(panel.Wake) > 0 && (old == nil || definition.Key(old.Wake) != definition.Key(panel.Wake))
 	if moves || regated || s.turnsPublic(panel) {
-		return problem.Forbidden("the panel %s gets the data of a crew that you are not in, so you may not change its owner, public or wake", panel.ID)
+		return problem.Forbidden("the panel %s gets the data of a crew that you are not in, "+
+			"so you may not change its owner, public or wake", panel.ID)
 	}
 	return nil
 }
@@ -45,8 +47,10 @@ func (s *saving) turnsPublic(panel *definition.Panel) bool {
 // checkPublic counts adding a panel to a page that has a public link as publishing.
 func (s *saving) checkPublic(panel *definition.Panel) error {
 	if s.turnsPublic(panel) && (!s.Can(access.Publish) || !s.sees(s.targets[panel.Owner].id)) &&
-		s.tx.Query(`SELECT 1 FROM public_links WHERE page_id = $1 AND revoked_at = 0 AND expires_at > $2`, s.PageID, s.tx.Now()).Exists() {
-		return problem.Forbidden("this page has a public link, so only someone who may publish it, and sees the panel %s, can mark that public", panel.ID)
+		s.tx.Query(`SELECT 1 FROM public_links WHERE page_id = $1 AND revoked_at = 0 AND expires_at > $2`,
+			s.PageID, s.tx.Now()).Exists() {
+		return problem.Forbidden("this page has a public link, so only someone who may publish it, "+
+			"and sees the panel %s, can mark that public", panel.ID)
 	}
 	return nil
 }
@@ -56,7 +60,8 @@ func (s *saving) checkRoutines() error {
 	kept := routineUses(&s.before)
 	for use, ref := range routineUses(s.next) {
 		if kept[use] == "" && !s.sees(s.targets[ref].crewID) {
-			return problem.Forbidden("only an admin, or a member of the crew that it was registered for, may add or change a use of %s", ref)
+			return problem.Forbidden("only an admin, or a member of the crew that it was registered for, "+
+				"may add or change a use of %s", ref)
 		}
 	}
 	return nil
@@ -68,7 +73,8 @@ func routineUses(d *definition.Page) map[string]definition.Ref {
 	for _, panel := range d.Panels {
 		add := func(routine string, how ...any) {
 			if routine != "" {
-				uses[definition.Key(panel.ID, panel.Owner, routine, how)] = definition.Ref(definition.Routine + "/" + routine)
+				use := definition.Key(panel.ID, panel.Owner, routine, how)
+				uses[use] = definition.Ref(definition.Routine + "/" + routine)
 			}
 		}
 		add(producingRoutine(&panel), panel.Refresh)

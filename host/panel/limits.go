@@ -16,7 +16,8 @@ import (
 // maxSetting keeps the interval of every rate at a millisecond or more.
 const maxSetting = 60_000
 
-// Limits are the rates and counts that an admin can tune for a workspace. Sizes are fixed, so that producers can rely on them.
+// Limits are the rates and counts that an admin can tune for a workspace.
+// Sizes are fixed, so that producers can rely on them.
 type Limits struct {
 	Pages           int64 `json:"pages,omitempty" jsonschema:"the most pages of panels; 100 at first"`
 	RetentionDays   int64 `json:"retention_days,omitempty" jsonschema:"how long older payloads are kept; 7 at first"`
@@ -28,12 +29,16 @@ type Limits struct {
 
 func (l Limits) or(other Limits) Limits {
 	return Limits{
-		cmp.Or(l.Pages, other.Pages), cmp.Or(l.RetentionDays, other.RetentionDays), cmp.Or(l.PanelRate, other.PanelRate),
-		cmp.Or(l.PanelBurst, other.PanelBurst), cmp.Or(l.WorkspaceRate, other.WorkspaceRate), cmp.Or(l.PublicViewsRate, other.PublicViewsRate),
+		cmp.Or(l.Pages, other.Pages), cmp.Or(l.RetentionDays, other.RetentionDays),
+		cmp.Or(l.PanelRate, other.PanelRate),
+		cmp.Or(l.PanelBurst, other.PanelBurst), cmp.Or(l.WorkspaceRate, other.WorkspaceRate),
+		cmp.Or(l.PublicViewsRate, other.PublicViewsRate),
 	}
 }
 
-var usualLimits = Limits{Pages: 100, RetentionDays: 7, PanelRate: 12, PanelBurst: 30, WorkspaceRate: 600, PublicViewsRate: 600}
+var usualLimits = Limits{
+	Pages: 100, RetentionDays: 7, PanelRate: 12, PanelBurst: 30, WorkspaceRate: 600, PublicViewsRate: 600,
+}
 
 func chosenLimits(tx *store.Tx, workspaceID string) (chosen Limits) {
 	tx.Query(`SELECT page_limits FROM workspaces WHERE id = $1`, workspaceID).First(store.JSON{Of: &chosen})
@@ -56,21 +61,26 @@ func SetLimits(tx *store.Tx, caller access.Caller, l Limits) (Limits, error) {
 	if err != nil {
 		return Limits{}, err
 	}
-	for _, setting := range []int64{l.Pages, l.RetentionDays, l.PanelRate, l.PanelBurst, l.WorkspaceRate, l.PublicViewsRate} {
+	settings := []int64{l.Pages, l.RetentionDays, l.PanelRate, l.PanelBurst, l.WorkspaceRate, l.PublicViewsRate}
+	for _, setting := range settings {
 		if setting < 0 || setting > maxSetting || l == (Limits{}) {
 			return Limits{}, problem.BadRequest("give at least one limit, each from 1 to %d", maxSetting)
 		}
 	}
-	tx.Exec(`UPDATE workspaces SET page_limits = $2 WHERE id = $1`, admin.WorkspaceID, store.JSON{Of: l.or(chosenLimits(tx, admin.WorkspaceID))})
+	tx.Exec(`UPDATE workspaces SET page_limits = $2 WHERE id = $1`,
+		admin.WorkspaceID, store.JSON{Of: l.or(chosenLimits(tx, admin.WorkspaceID))})
 	admin.Record(tx, "page.limits_set", audit.Detail{"limits": l})
 	return limitsOf(tx, admin.WorkspaceID), nil
 }
 
 func checkRoom(tx *store.Tx, workspaceID string) error {
 	var count int64
-	tx.Query(`SELECT COUNT(*) FROM pages WHERE workspace_id = $1 AND definition_seq <> 0 AND deleted_at = 0`, workspaceID).First(&count)
+	tx.Query(`SELECT COUNT(*) FROM pages WHERE workspace_id = $1 AND definition_seq <> 0 AND deleted_at = 0`,
+		workspaceID).First(&count)
 	if most := limitsOf(tx, workspaceID).Pages; count >= most {
-		return problem.Conflict("too_many_pages", "this workspace has the limit of %d pages of panels; an admin can raise it with `crafthost page limits set --pages`", most)
+		return problem.Conflict("too_many_pages",
+			"this workspace has the limit of %d pages of panels; "+
+				"an admin can raise it with `crafthost page limits set --pages`", most)
 	}
 	return nil
 }
@@ -93,7 +103,8 @@ func (r rate) spend(pace, now clock.Time) (clock.Time, error) {
 	}
 	if wait := pace.Add(interval).Sub(now) - window; wait > 0 {
 		seconds := int(math.Ceil(wait.Seconds()))
-		return pace, problem.New(http.StatusTooManyRequests, "rate_limited", "this %s is past its limit of %d per %s; try again in %d s", r.scope, r.count, r.unit, seconds).
+		return pace, problem.New(http.StatusTooManyRequests, "rate_limited",
+			"this %s is past its limit of %d per %s; try again in %d s", r.scope, r.count, r.unit, seconds).
 			With(problem.RetryAfter, seconds).With("scope", r.scope)
 	}
 	return pace.Add(interval), nil

@@ -38,10 +38,15 @@ type Link struct {
 }
 
 func links(tx *store.Tx, condition string, args ...any) []Link {
-	return store.All(tx.Query(`SELECT l.id, l.expires_at, l.show_provenance, l.password_hash <> '', COALESCE(u.email, u.name), l.created_at, l.revoked_at, l.last_seen_at,
+	return store.All(tx.Query(`SELECT l.id, l.expires_at, l.show_provenance, l.password_hash <> '',
+		COALESCE(u.email, u.name), l.created_at, l.revoked_at, l.last_seen_at,
 			l.page_id, l.created_by, l.password_hash, l.view_pace
-		FROM public_links l JOIN users u ON u.id = l.created_by WHERE `+condition+` ORDER BY l.created_at, l.id`, args...), func(l *Link) []any {
-		return []any{&l.ID, &l.ExpiresAt, &l.ShowProvenance, &l.HasPassword, &l.CreatedBy, &l.CreatedAt, &l.RevokedAt, &l.LastSeenAt, &l.pageID, &l.creatorID, &l.passwordHash, &l.pace}
+		FROM public_links l JOIN users u ON u.id = l.created_by WHERE `+condition+` ORDER BY l.created_at, l.id`,
+		args...), func(l *Link) []any {
+		return []any{
+			&l.ID, &l.ExpiresAt, &l.ShowProvenance, &l.HasPassword, &l.CreatedBy, &l.CreatedAt, &l.RevokedAt,
+			&l.LastSeenAt, &l.pageID, &l.creatorID, &l.passwordHash, &l.pace,
+		}
 	})
 }
 
@@ -94,7 +99,8 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, name string
 	return store.Writing(ctx, s.store, func(tx *store.Tx) (Link, error) {
 		link, err := plan(tx)
 		if err == nil {
-			link.ShowProvenance, link.HasPassword, link.passwordHash = p.ShowProvenance, passwordHash != "", passwordHash
+			link.ShowProvenance = p.ShowProvenance
+			link.HasPassword, link.passwordHash = passwordHash != "", passwordHash
 			link.insert(tx)
 		}
 		return link, err
@@ -104,8 +110,10 @@ func (s *Service) Publish(ctx context.Context, caller access.Caller, name string
 func planLink(tx *store.Tx, publisher reader, days int64) (Link, error) {
 	member, err := publisher.FindMember(tx, publisher.UserID)
 	link := Link{
-		ID: store.NewID("lnk"), Token: access.NewSecret("public"), ExpiresAt: tx.Now().Add(time.Duration(days) * 24 * time.Hour),
-		CreatedBy: member.Email, CreatedAt: tx.Now(), Live: true, Panels: publicPanels(publisher, rowsOf(tx, publisher.PageID)),
+		ID: store.NewID("lnk"), Token: access.NewSecret("public"),
+		ExpiresAt: tx.Now().Add(time.Duration(days) * 24 * time.Hour),
+		CreatedBy: member.Email, CreatedAt: tx.Now(), Live: true,
+		Panels: publicPanels(publisher, rowsOf(tx, publisher.PageID)),
 		pageID: publisher.PageID, creatorID: publisher.UserID,
 	}
 	switch {
@@ -113,17 +121,22 @@ func planLink(tx *store.Tx, publisher reader, days int64) (Link, error) {
 		err = problem.BadRequest("expires_in_days must be from 1 to %d; every public link expires", maxLinkDays)
 	case len(link.Panels) == 0:
 		err = problem.BadRequest("none of the panels that you see is marked public: true, so a link would show nothing")
-	case len(links(tx, `l.page_id = $1 AND l.revoked_at = 0 AND l.expires_at > $2`, link.pageID, tx.Now())) >= maxTokens:
-		err = problem.Conflict("too_many_tokens", "this page has the limit of %d public links; revoke one first", maxTokens)
+	case len(links(tx, `l.page_id = $1 AND l.revoked_at = 0 AND l.expires_at > $2`,
+		link.pageID, tx.Now())) >= maxTokens:
+		err = problem.Conflict("too_many_tokens",
+			"this page has the limit of %d public links; revoke one first", maxTokens)
 	}
 	return link, err
 }
 
 func (l *Link) insert(tx *store.Tx) {
-	tx.Exec(`INSERT INTO public_links (id, page_id, secret_hash, password_hash, show_provenance, created_by, created_at, expires_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, l.ID, l.pageID, access.HashSecret(l.Token), l.passwordHash, l.ShowProvenance, l.creatorID, l.CreatedAt, l.ExpiresAt)
+	tx.Exec(`INSERT INTO public_links (id, page_id, secret_hash, password_hash, show_provenance, created_by, created_at,
+		expires_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, l.ID, l.pageID, access.HashSecret(l.Token), l.passwordHash,
+		l.ShowProvenance, l.creatorID, l.CreatedAt, l.ExpiresAt)
 	publisher, _ := l.publisher(tx)
-	publisher.Record(tx, "page.published", audit.Detail{"id": l.ID, "panels": l.Panels, "expires_at": l.ExpiresAt, "has_password": l.HasPassword})
+	publisher.Record(tx, "page.published",
+		audit.Detail{"id": l.ID, "panels": l.Panels, "expires_at": l.ExpiresAt, "has_password": l.HasPassword})
 }
 
 // Links is a page's public links.

@@ -69,8 +69,11 @@ func (s *Service) PushForRun(ctx context.Context, token, name string, push Push)
 	})
 }
 
-// reportRefusal journals a push that was refused for want of authority, and tells the page's owner. It returns the refusal.
-func (s *Service) reportRefusal(ctx context.Context, refusal error, panel string, identify func(*store.Tx) (audit.Source, bool)) error {
+// reportRefusal journals a push that was refused for want of authority, and tells the page's owner.
+// It returns the refusal.
+func (s *Service) reportRefusal(
+	ctx context.Context, refusal error, panel string, identify func(*store.Tx) (audit.Source, bool),
+) error {
 	if p := problem.Of(refusal); p == nil || p.Status != http.StatusForbidden && !errors.Is(refusal, access.ErrNoPage) {
 		return refusal
 	}
@@ -89,7 +92,8 @@ func (s *Service) reportRefusal(ctx context.Context, refusal error, panel string
 		err = s.store.Write(ctx, func(tx *store.Tx) error {
 			audit.Record(tx, source, "page.produce_denied", audit.Detail{"panel": panel})
 			inbox.Post{
-				WorkspaceID: source.WorkspaceID, PageID: source.PageID, Panel: panel, Kind: "pages.produce_denied", ActorID: source.ActorID,
+				WorkspaceID: source.WorkspaceID, PageID: source.PageID, Panel: panel, Kind: "pages.produce_denied",
+				ActorID: source.ActorID,
 				Message: "A push was refused, because its sender is not the panel's producer.",
 			}.ToOwner(tx)
 			return nil

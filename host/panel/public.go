@@ -28,7 +28,8 @@ type PublicPage struct {
 	Panels      []PublicPanel `json:"panels"`
 }
 
-// PublicPanel always has its age, and never a reason or an action. A failed one has no data either, since that may tell the reason.
+// PublicPanel always has its age, and never a reason or an action.
+// A failed one has no data either, since that may tell the reason.
 type PublicPanel struct {
 	ID         string          `json:"id"`
 	Schema     string          `json:"schema"`
@@ -52,8 +53,9 @@ type PublicRequest struct {
 
 var (
 	errDeadLink      = problem.NotFound("this link is wrong, revoked or expired")
-	errNeedsPassword = problem.New(http.StatusUnauthorized, "password_required", "this link needs its password").With("password_required", true)
-	errLocked        = problem.New(http.StatusUnauthorized, "wrong_password", "the link or its password is wrong")
+	errNeedsPassword = problem.New(http.StatusUnauthorized, "password_required",
+		"this link needs its password").With("password_required", true)
+	errLocked = problem.New(http.StatusUnauthorized, "wrong_password", "the link or its password is wrong")
 )
 
 // opening is a link that works.
@@ -80,7 +82,8 @@ func (s *Service) View(ctx context.Context, r PublicRequest) (PublicPage, error)
 	switch {
 	case r.Password != nil && (o.HasPassword || errors.Is(err, errDeadLink)):
 		var right bool
-		if right, err = s.door.TrySharedPassword(ctx, r.Address, r.Token, *r.Password, o.passwordHash); err == nil && !right {
+		right, err = s.door.TrySharedPassword(ctx, r.Address, r.Token, *r.Password, o.passwordHash)
+		if err == nil && !right {
 			err = errLocked
 		}
 	case o.HasPassword:
@@ -111,7 +114,8 @@ func (r PublicRequest) count(tx *store.Tx) error {
 	}
 	tx.Exec(`UPDATE public_links SET view_pace = $2, last_seen_at = $3 WHERE id = $1`, o.ID, pace, tx.Now())
 	if day := clock.Time(24 * time.Hour / time.Millisecond); o.LastSeenAt/day != tx.Now()/day {
-		audit.Record(tx, audit.Source{WorkspaceID: o.publisher.WorkspaceID, PageID: o.pageID, ActorID: o.ID}, "page.public_view", audit.Detail{"network": networkOf(r.Address)})
+		audit.Record(tx, audit.Source{WorkspaceID: o.publisher.WorkspaceID, PageID: o.pageID, ActorID: o.ID},
+			"page.public_view", audit.Detail{"network": networkOf(r.Address)})
 	}
 	return nil
 }
@@ -128,12 +132,17 @@ func networkOf(address string) string {
 
 func (o opening) show(tx *store.Tx) PublicPage {
 	outline := page.Outline(tx, o.pageID)
-	public := PublicPage{Name: outline.Name, Description: outline.Description, ExpiresAt: o.ExpiresAt, Panels: []PublicPanel{}}
+	public := PublicPage{
+		Name: outline.Name, Description: outline.Description, ExpiresAt: o.ExpiresAt, Panels: []PublicPanel{},
+	}
 	for _, f := range fill(tx, o.pageID) {
 		if !f.Public || !o.publisher.sees(f.pulse.CrewID) {
 			continue
 		}
-		panel := PublicPanel{ID: f.ID, Schema: f.Schema, Title: f.Title, Icon: f.Icon, Span: f.Span, State: f.pulse.State(tx.Now()), ProducedAt: f.pulse.ProducedAt}
+		panel := PublicPanel{
+			ID: f.ID, Schema: f.Schema, Title: f.Title, Icon: f.Icon, Span: f.Span, State: f.pulse.State(tx.Now()),
+			ProducedAt: f.pulse.ProducedAt,
+		}
 		if panel.State == page.Fresh {
 			panel.FreshFor = f.pulse.FreshFor(tx.Now()).Milliseconds()
 		}

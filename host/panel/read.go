@@ -90,8 +90,10 @@ type filled struct {
 
 func fill(tx *store.Tx, pageID string) []filled {
 	return store.All(tx.Query(`SELECT `+page.PulseColumns+`, n.definition, COALESCE(c.name, ''),
-			COALESCE(y.producer, ''), COALESCE(y.run_id, ''), n.produced_at, COALESCE(y.payload, ''), COALESCE(y.html, '')
-		FROM panels n LEFT JOIN crews c ON c.id = n.crew_id LEFT JOIN panel_payloads y ON y.panel_id = n.id AND y.seq = n.seq
+			COALESCE(y.producer, ''), COALESCE(y.run_id, ''), n.produced_at, COALESCE(y.payload, ''),
+			COALESCE(y.html, '')
+		FROM panels n LEFT JOIN crews c ON c.id = n.crew_id
+		LEFT JOIN panel_payloads y ON y.panel_id = n.id AND y.seq = n.seq
 		WHERE n.page_id = $1 ORDER BY n.place`, pageID), func(f *filled) []any {
 		return f.pulse.Columns(store.JSON{Of: &f.Panel}, &f.crewName,
 			&f.provenance.Producer, &f.provenance.RunID, &f.provenance.ProducedAt, (*[]byte)(&f.data), &f.html)
@@ -112,7 +114,8 @@ func show(tx *store.Tx, r reader) Page {
 		if visible {
 			p.Panels = append(p.Panels, f.shown(tx.Now(), p.Authored))
 		} else {
-			p.Panels = append(p.Panels, Shown{SealedID: f.ID, Span: f.Span, Sealed: true, OwnerCrewName: cmp.Or(f.crewName, f.Owner.Name())})
+			p.Panels = append(p.Panels,
+				Shown{SealedID: f.ID, Span: f.Span, Sealed: true, OwnerCrewName: cmp.Or(f.crewName, f.Owner.Name())})
 		}
 	}
 	p.Tabs = tabsOf(panels)
@@ -154,7 +157,8 @@ func Visible(tx *store.Tx, caller access.Caller, name string) (decision access.D
 	}
 	r := readerOf(tx, decision)
 	var id, crewID string
-	tx.Query(`SELECT name, COALESCE(crew_id, '') FROM panels WHERE page_id = $1 ORDER BY place`, decision.PageID).While(func() bool {
+	tx.Query(`SELECT name, COALESCE(crew_id, '') FROM panels WHERE page_id = $1 ORDER BY place`,
+		decision.PageID).While(func() bool {
 		if r.sees(crewID) {
 			ids = append(ids, id)
 		}

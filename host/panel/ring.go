@@ -20,8 +20,10 @@ func keep(tx *store.Tx, r *row, provenance Provenance, push Push, html string) (
 	var oldDrawing int64
 	tx.Query(`SELECT html_size FROM panel_payloads WHERE panel_id = $1 AND seq = $2`, r.key, r.seq-1).First(&oldDrawing)
 	tx.Exec(`UPDATE panel_payloads SET html = '', html_size = 0 WHERE panel_id = $1 AND seq = $2`, r.key, r.seq-1)
-	tx.Exec(`INSERT INTO panel_payloads (panel_id, seq, produced_at, producer, run_id, failed, size, html_size, payload, html)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`, r.key, r.seq, provenance.ProducedAt, provenance.Producer, provenance.RunID,
+	tx.Exec(`INSERT INTO panel_payloads (panel_id, seq, produced_at, producer, run_id, failed, size, html_size, payload,
+		html)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		r.key, r.seq, provenance.ProducedAt, provenance.Producer, provenance.RunID,
 		push.State == string(page.Failed), len(push.Payload), len(html), string(push.Payload), html)
 	return int64(len(push.Payload)+len(html)) - oldDrawing
 }
@@ -51,8 +53,10 @@ func ForgetOld(tx *store.Tx) (err error) {
 	}
 	for _, workspaceID := range store.Column[string](tx.Query(`SELECT id FROM workspaces`)) {
 		oldest := limitsOf(tx, workspaceID).oldest(tx.Now())
-		for _, panel := range store.All(tx.Query(`SELECT n.id, p.id, n.seq FROM pages p JOIN panels n ON n.page_id = p.id WHERE p.workspace_id = $1
-			AND (SELECT produced_at FROM panel_payloads WHERE panel_id = n.id AND seq < n.seq ORDER BY seq LIMIT 1) < $2`, workspaceID, oldest),
+		for _, panel := range store.All(tx.Query(`SELECT n.id, p.id, n.seq
+			FROM pages p JOIN panels n ON n.page_id = p.id WHERE p.workspace_id = $1
+			AND (SELECT produced_at FROM panel_payloads WHERE panel_id = n.id AND seq < n.seq
+			ORDER BY seq LIMIT 1) < $2`, workspaceID, oldest),
 			func(a *aged) []any { return []any{&a.key, &a.pageID, &a.seq} }) {
 			err = cmp.Or(err, quota.Charge(tx, panel.pageID, -evict(tx, panel.key, panel.seq-1, oldest)))
 		}
@@ -75,8 +79,12 @@ func History(tx *store.Tx, caller access.Caller, at Address, limit int64) ([]Kep
 		return nil, err
 	}
 	return store.All(tx.Query(`SELECT seq, failed, producer, run_id, produced_at, payload FROM panel_payloads
-		WHERE panel_id = $1 AND (seq = $2 OR produced_at >= $3) ORDER BY seq DESC LIMIT $4`, panel.key, panel.seq, limitsOf(tx, panel.workspaceID).oldest(tx.Now()), limit),
+		WHERE panel_id = $1 AND (seq = $2 OR produced_at >= $3) ORDER BY seq DESC LIMIT $4`,
+		panel.key, panel.seq, limitsOf(tx, panel.workspaceID).oldest(tx.Now()), limit),
 		func(k *Kept) []any {
-			return []any{&k.Seq, &k.Failed, &k.Provenance.Producer, &k.Provenance.RunID, &k.Provenance.ProducedAt, (*[]byte)(&k.Data)}
+			return []any{
+				&k.Seq, &k.Failed, &k.Provenance.Producer, &k.Provenance.RunID, &k.Provenance.ProducedAt,
+				(*[]byte)(&k.Data),
+			}
 		}), nil
 }

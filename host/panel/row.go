@@ -27,9 +27,11 @@ type row struct {
 }
 
 func rows(tx *store.Tx, condition string, args ...any) []row {
-	return store.All(tx.Query(`SELECT `+page.PulseColumns+`, n.id, p.id, p.slug, p.workspace_id, n.application_id, COALESCE(n.routine_id, ''),
+	return store.All(tx.Query(`SELECT `+page.PulseColumns+`, n.id, p.id, p.slug, p.workspace_id, n.application_id,
+		COALESCE(n.routine_id, ''),
 			n.seq, n.lapsed, n.push_pace, n.gates, n.definition
-		FROM panels n JOIN pages p ON p.id = n.page_id WHERE p.deleted_at = 0 AND `+condition+` ORDER BY n.place`, args...), func(r *row) []any {
+		FROM panels n JOIN pages p ON p.id = n.page_id WHERE p.deleted_at = 0 AND `+condition+` ORDER BY n.place`,
+		args...), func(r *row) []any {
 		return r.pulse.Columns(&r.key, &r.pageID, &r.pageSlug, &r.workspaceID, &r.applicationID, &r.routineID,
 			&r.seq, &r.lapsed, &r.pace, store.JSON{Of: &r.gates}, store.JSON{Of: &r.Panel})
 	})
@@ -76,7 +78,8 @@ func reasonOf(declared *definition.Panel, pulse *page.Pulse) string {
 	if pulse.CrewID == "" {
 		gone = fmt.Sprintf("its crew %s no longer exists", declared.Owner.Name())
 	} else if pulse.ProducerGone {
-		gone = fmt.Sprintf("its producer, the %s %s, no longer exists", declared.Producer.Kind(), declared.Producer.Name())
+		gone = fmt.Sprintf("its producer, the %s %s, no longer exists",
+			declared.Producer.Kind(), declared.Producer.Name())
 	}
 	return cmp.Or(gone, pulse.Failure)
 }

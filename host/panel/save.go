@@ -18,7 +18,9 @@ import (
 // target is what a reference names here. CrewID is set for a routine that a crew may use.
 type target struct{ id, crewID string }
 
-func resolve(tx *store.Tx, person access.Person, d *definition.Page) (found map[definition.Ref]target, missing []string) {
+func resolve(
+	tx *store.Tx, person access.Person, d *definition.Page,
+) (found map[definition.Ref]target, missing []string) {
 	found = map[definition.Ref]target{}
 	for _, reference := range d.References() {
 		var t target
@@ -88,7 +90,8 @@ func (s *saving) check() error {
 	}
 	for i := range s.next.Panels {
 		panel := &s.next.Panels[i]
-		if err := cmp.Or(s.checkKind(fmt.Sprintf("panels[%d].", i), panel), s.checkClaim(panel), s.checkPublic(panel)); err != nil {
+		err := cmp.Or(s.checkKind(fmt.Sprintf("panels[%d].", i), panel), s.checkClaim(panel), s.checkPublic(panel))
+		if err != nil {
 			return err
 		}
 	}
@@ -105,14 +108,17 @@ func (s *saving) kindOf(panel *definition.Panel) (Kind, bool) {
 func (s *saving) checkKind(at string, panel *definition.Panel) error {
 	kind, known := s.kindOf(panel)
 	if len(s.kinds) == 0 {
-		return definition.Fault(at+"schema", "is %.60q, but no package that draws panels is installed; an admin can run `crafthost applications enable panels`", panel.Schema)
+		return definition.Fault(at+"schema",
+			"is %.60q, but no package that draws panels is installed; "+
+				"an admin can run `crafthost applications enable panels`", panel.Schema)
 	}
 	if !known {
 		var names []string
 		for _, k := range s.kinds {
 			names = append(names, k.Kind)
 		}
-		return definition.Fault(at+"schema", "must be one of %.400s, not %.60q", strings.Join(names, ", "), panel.Schema)
+		return definition.Fault(at+"schema",
+			"must be one of %.400s, not %.60q", strings.Join(names, ", "), panel.Schema)
 	}
 	for i, gate := range panel.Wake {
 		condition, _ := definition.ParseCondition(gate.When) // Check has accepted it.
@@ -170,7 +176,8 @@ func (s *saving) replaceRows() (added []string, err error) {
 		}
 		s.tx.Exec(`UPDATE panels SET application_id = $3, place = $4, registered = $5,
 				routine_id = NULLIF($6, ''), agent_id = NULLIF($7, ''), sla_seconds = $8, definition = $9
-			WHERE page_id = $1 AND name = $2`, s.PageID, panel.ID, kind.ApplicationID, place, panel.Producer.Registered(),
+			WHERE page_id = $1 AND name = $2`,
+			s.PageID, panel.ID, kind.ApplicationID, place, panel.Producer.Registered(),
 			producers[definition.Routine], producers[definition.Agent], panel.SLASeconds, store.JSON{Of: panel})
 	}
 	return added, err

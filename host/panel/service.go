@@ -1,4 +1,5 @@
-// Package panel runs pages of panels: their definitions, the pushes that fill them, who sees what, and what they set off.
+// Package panel runs pages of panels: their definitions, the pushes that fill them,
+// who sees what, and what they set off.
 // It knows no kind of panel. A package declares each kind, and checks and draws its payloads.
 package panel
 
@@ -28,7 +29,9 @@ type Service struct {
 }
 
 // NewService returns a Service.
-func NewService(path fence.Path, applications *application.Registry, routines *routine.Service, door *access.Door) *Service {
+func NewService(
+	path fence.Path, applications *application.Registry, routines *routine.Service, door *access.Door,
+) *Service {
 	return &Service{store: path.Store, path: path, applications: applications, routines: routines, door: door}
 }
 
@@ -61,7 +64,8 @@ func (s *Service) Kinds(ctx context.Context, caller access.Caller) ([]Kind, erro
 	return kinds, err
 }
 
-// declaredBy gives nothing for a damaged package, which must not stop pages that do not use it. The list of applications reports it.
+// declaredBy gives nothing for a damaged package, which must not stop pages that do not use it.
+// The list of applications reports it.
 func (s *Service) declaredBy(id, pin string) []craftpkg.Operation {
 	if panels, known := s.declared.Load(pin); known {
 		return panels.([]craftpkg.Operation)

@@ -31,8 +31,10 @@ func listSubjects(tx *store.Tx, caller access.Caller, registry access.Registry, 
 	panels := map[string][]string{}
 	if admin, notAdmin := access.Enter(tx, caller, access.Administer); notAdmin == nil {
 		var subjectID, panel string
-		tx.Query(`SELECT COALESCE(n.`+column+`, ''), p.slug || '/' || n.name FROM panels n JOIN pages p ON p.id = n.page_id
-			WHERE p.workspace_id = $1 AND p.deleted_at = 0 ORDER BY p.slug, n.place`, admin.WorkspaceID).While(func() bool {
+		tx.Query(`SELECT COALESCE(n.`+column+`, ''), p.slug || '/' || n.name
+			FROM panels n JOIN pages p ON p.id = n.page_id
+			WHERE p.workspace_id = $1 AND p.deleted_at = 0 ORDER BY p.slug, n.place`,
+			admin.WorkspaceID).While(func() bool {
 			panels[subjectID] = append(panels[subjectID], panel)
 			return true
 		}, &subjectID, &panel)

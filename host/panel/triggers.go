@@ -20,10 +20,12 @@ const causeRefresh = "refresh"
 // run describes a run of a routine that the panel sets off. Its RoutineID is empty if the routine is gone.
 func (r *row) run(tx *store.Tx, slug, cause, which string) routine.Run {
 	found, _ := routine.Find(tx, r.workspaceID, slug)
-	produces := store.Column[string](tx.Query(`SELECT name FROM panels WHERE page_id = $1 AND routine_id = $2 ORDER BY place`, r.pageID, found.ID))
+	produces := store.Column[string](tx.Query(`SELECT name FROM panels WHERE page_id = $1 AND routine_id = $2
+		ORDER BY place`, r.pageID, found.ID))
 	return routine.Run{
 		Message: routine.Message{Routine: slug, Cause: cause, Page: r.pageSlug, Panel: r.ID, Produces: produces},
-		ActorID: audit.System, PageID: r.pageID, PanelID: r.key, RoutineID: found.ID, Trigger: cause + " " + r.key + " " + which,
+		ActorID: audit.System, PageID: r.pageID, PanelID: r.key, RoutineID: found.ID,
+		Trigger: cause + " " + r.key + " " + which,
 	}
 }
 
@@ -38,14 +40,18 @@ func (r *row) setOff(tx *store.Tx, slug, cause, reason string) {
 	case recent.Unsent > 0:
 	case recent.All >= maxRunsPerHour:
 		r.record(tx, audit.System, "routine.skipped", audit.Detail{"routine": slug, "cause": cause})
-		r.post("pages.routine_failed", fmt.Sprintf("The routine %s was not run, because it has reached the limit of %d runs an hour.", slug, maxRunsPerHour)).ToOwner(tx)
+		r.post("pages.routine_failed",
+			fmt.Sprintf("The routine %s was not run, because it has reached the limit of %d runs an hour.",
+				slug, maxRunsPerHour)).ToOwner(tx)
 	default:
 		run.Enqueue(tx)
 	}
 }
 
 func (r *row) post(kind, message string) inbox.Post {
-	return inbox.Post{WorkspaceID: r.workspaceID, PageID: r.pageID, Panel: r.ID, Kind: kind, ActorID: audit.System, Message: message}
+	return inbox.Post{
+		WorkspaceID: r.workspaceID, PageID: r.pageID, Panel: r.ID, Kind: kind, ActorID: audit.System, Message: message,
+	}
 }
 
 // refresh runs the producer of each panel that waits for an event, and of those that are named.
@@ -63,7 +69,8 @@ type holding struct {
 	Fired bool       `json:"fired,omitempty"`
 }
 
-// sense moves the panel's gates on by one payload. A gate fires once, and is armed again by a payload that does not meet it.
+// sense moves the panel's gates on by one payload.
+// A gate fires once, and is armed again by a payload that does not meet it.
 // Unless the panel was fresh until now, nobody knows that a condition held meanwhile, so its wait starts over.
 func (r *row) sense(tx *store.Tx, payload []byte, unbroken bool) {
 	if r.pulse.Failure != "" {

@@ -18,7 +18,8 @@ const keptVersions = 50
 
 // definitionOf returns a version, which has no panels if it is not kept.
 func definitionOf(tx *store.Tx, pageID string, seq int64) (d definition.Page) {
-	tx.Query(`SELECT definition FROM page_versions WHERE page_id = $1 AND seq = $2`, pageID, seq).First(store.JSON{Of: &d})
+	tx.Query(`SELECT definition FROM page_versions WHERE page_id = $1 AND seq = $2`,
+		pageID, seq).First(store.JSON{Of: &d})
 	return d
 }
 
@@ -93,7 +94,8 @@ func ListVersions(tx *store.Tx, caller access.Caller, name string) (Versions, er
 		Panels []struct{}
 	}
 	tx.Query(`SELECT v.seq, v.created_at, 'user/' || u.id, COALESCE(u.email, u.name), v.definition
-		FROM page_versions v JOIN users u ON u.id = v.author_id WHERE v.page_id = $1 ORDER BY v.seq DESC`, decision.PageID).While(func() bool {
+		FROM page_versions v JOIN users u ON u.id = v.author_id WHERE v.page_id = $1 ORDER BY v.seq DESC`,
+		decision.PageID).While(func() bool {
 		v.Name, v.PanelCount, v.Current = outline.Name, len(outline.Panels), history.Versions == nil
 		history.Versions = append(history.Versions, v)
 		return true

@@ -17,7 +17,8 @@ func (s *Service) NoteLapses(ctx context.Context) error {
 		var pulse page.Pulse
 		var key string
 		var lapsed bool
-		tx.Query(`SELECT `+page.PulseColumns+`, n.id, n.lapsed FROM panels n JOIN pages p ON p.id = n.page_id WHERE p.deleted_at = 0`).While(func() bool {
+		tx.Query(`SELECT `+page.PulseColumns+`, n.id, n.lapsed FROM panels n JOIN pages p ON p.id = n.page_id
+			WHERE p.deleted_at = 0`).While(func() bool {
 			if lapses(pulse.State(tx.Now())) != lapsed {
 				keys = append(keys, key)
 			}

@@ -42,7 +42,8 @@ type Revoked struct {
 }
 
 func webhooks(tx *store.Tx, condition string, args ...any) []Webhook {
-	return store.All(tx.Query(`SELECT w.id, n.name, w.name, COALESCE(u.email, u.name), w.created_at, w.fire_count, w.last_fired_at, w.revoked_at = 0
+	return store.All(tx.Query(`SELECT w.id, n.name, w.name, COALESCE(u.email, u.name), w.created_at, w.fire_count,
+		w.last_fired_at, w.revoked_at = 0
 		FROM panel_webhooks w JOIN panels n ON n.id = w.panel_id JOIN users u ON u.id = w.created_by
 		WHERE `+condition+` ORDER BY w.created_at, w.id`, args...), func(w *Webhook) []any {
 		return []any{&w.ID, &w.Panel, &w.Name, &w.CreatedBy, &w.CreatedAt, &w.FireCount, &w.LastFiredAt, &w.Live}
@@ -60,10 +61,12 @@ func CreateWebhook(tx *store.Tx, caller access.Caller, at Address, name string) 
 		return Webhook{}, err
 	}
 	if len(webhooks(tx, `n.page_id = $1 AND w.revoked_at = 0`, decision.PageID)) >= maxTokens {
-		return Webhook{}, problem.Conflict("too_many_tokens", "this page has the limit of %d webhooks; revoke one first", maxTokens)
+		return Webhook{}, problem.Conflict("too_many_tokens",
+			"this page has the limit of %d webhooks; revoke one first", maxTokens)
 	}
 	id, token := store.NewID("pgwh"), access.NewSecret("webhook")
-	tx.Exec(`INSERT INTO panel_webhooks (id, panel_id, secret_hash, name, created_by, created_at) VALUES ($1, $2, $3, $4, $5, $6)`,
+	tx.Exec(`INSERT INTO panel_webhooks (id, panel_id, secret_hash, name, created_by, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6)`,
 		id, panel.key, access.HashSecret(token), name, decision.UserID, tx.Now())
 	panel.record(tx, decision.UserID, "page.webhook_issued", audit.Detail{"id": id})
 	var issued Webhook
@@ -102,13 +105,15 @@ func (s *Service) PushByWebhook(ctx context.Context, token string, push Push) (R
 			return admitted{}, err
 		}
 		var id, key string
-		tx.Query(`SELECT id, panel_id FROM panel_webhooks WHERE secret_hash = $1 AND revoked_at = 0`, access.HashSecret(token)).First(&id, &key)
+		tx.Query(`SELECT id, panel_id FROM panel_webhooks WHERE secret_hash = $1 AND revoked_at = 0`,
+			access.HashSecret(token)).First(&id, &key)
 		found := rows(tx, `n.id = $1`, key)
 		if len(found) == 0 {
 			return admitted{}, errDeadToken
 		}
 		return admitted{row: &found[0], actorID: id, via: "webhook:" + id, then: func(tx *store.Tx) {
-			tx.Exec(`UPDATE panel_webhooks SET fire_count = fire_count + 1, last_fired_at = $2 WHERE id = $1`, id, tx.Now())
+			tx.Exec(`UPDATE panel_webhooks SET fire_count = fire_count + 1, last_fired_at = $2 WHERE id = $1`,
+				id, tx.Now())
 		}}, nil
 	}, push)
 }

@@ -64,7 +64,8 @@ func Set(tx *store.Tx, caller access.Caller, limits Limits) error {
 	if err != nil {
 		return err
 	}
-	if larger := max(limits.Workspace, limits.Document); larger <= 0 || larger > maxLimit || min(limits.Workspace, limits.Document) < 0 {
+	larger := max(limits.Workspace, limits.Document)
+	if larger <= 0 || larger > maxLimit || min(limits.Workspace, limits.Document) < 0 {
 		return problem.BadRequest("give a workspace or document limit from 1 byte to 1 PiB")
 	}
 	detail := audit.Detail{}

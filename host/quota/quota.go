@@ -66,7 +66,8 @@ func Of(tx *store.Tx, pageID string) Usage {
 	return page
 }
 
-// Charge counts bytes against a page and its workspace, or refuses before it writes anything. A negative size frees bytes.
+// Charge counts bytes against a page and its workspace, or refuses before it writes anything.
+// A negative size frees bytes.
 func Charge(tx *store.Tx, pageID string, size int64) error {
 	bytes := Bytes(size)
 	page, workspace, workspaceID := read(tx, pageID)

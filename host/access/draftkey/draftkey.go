@@ -57,14 +57,14 @@ func New(masterKey []byte) (*Sealer, error) {
 
 // Do performs a request about a page, which must be named as @id because a slug can be reused.
 func (s *Sealer) Do(tx *store.Tx, caller access.Caller, page string, request Request) (Answer, error) {
-	account, err := access.Identify(tx, caller)
+	person, err := access.Identify(tx, caller)
 	if err != nil {
 		return Answer{}, err
 	}
 	if !strings.HasPrefix(page, "@") {
 		return Answer{}, problem.BadRequest("a draft belongs to a page's id: name the page as @id")
 	}
-	if request.Human != account.UserID {
+	if request.Human != person.UserID {
 		return Answer{}, problem.New(http.StatusForbidden, "draft_identity_mismatch", "human is not the person who is signed in")
 	}
 	decision, err := access.Decide(tx, caller, page, access.Reach)

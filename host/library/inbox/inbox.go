@@ -43,11 +43,13 @@ func (p Post) send(tx *store.Tx, userIDs []string) {
 	}
 	for _, userID := range userIDs {
 		repeated := tx.Change(`UPDATE notices SET repeats = repeats + 1, posted_at = $7
-			WHERE user_id = $1 AND page_id = $2 AND panel = $3 AND kind = $4 AND actor_id = $5 AND message = $6 AND read_at = 0`,
+			WHERE user_id = $1 AND page_id = $2 AND panel = $3 AND kind = $4 AND actor_id = $5 AND message = $6
+				AND read_at = 0`,
 			userID, p.PageID, p.Panel, p.Kind, p.ActorID, p.Message, tx.Now())
 		if repeated == 0 {
 			tx.Exec(`INSERT INTO notices (id, workspace_id, user_id, page_id, panel, kind, actor_id, message, posted_at)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, store.NewID("ntc"), p.WorkspaceID, userID, p.PageID, p.Panel, p.Kind, p.ActorID, p.Message, tx.Now())
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, store.NewID("ntc"), p.WorkspaceID, userID, p.PageID,
+				p.Panel, p.Kind, p.ActorID, p.Message, tx.Now())
 		}
 	}
 }
@@ -71,10 +73,12 @@ type Inbox struct{ WorkspaceID, UserID string }
 
 // List returns the newest notices: those that are unread, or all.
 func (i Inbox) List(tx *store.Tx, all bool) []Notice {
-	return store.All(tx.Query(`SELECT n.id, n.kind, p.id, p.slug, n.panel, n.message, COALESCE(u.name, ''), n.repeats, n.posted_at, n.read_at <> 0
+	return store.All(tx.Query(`SELECT n.id, n.kind, p.id, p.slug, n.panel, n.message, COALESCE(u.name, ''), n.repeats,
+		n.posted_at, n.read_at <> 0
 		FROM notices n JOIN pages p ON p.id = n.page_id LEFT JOIN users u ON u.id = n.actor_id
 		WHERE n.user_id = $1 AND n.workspace_id = $2 AND ($3 OR n.read_at = 0) AND p.deleted_at = 0
-		ORDER BY n.posted_at DESC, n.kind, n.id LIMIT $4`, i.UserID, i.WorkspaceID, all, maxListed), func(n *Notice) []any {
+		ORDER BY n.posted_at DESC, n.kind, n.id LIMIT $4`,
+		i.UserID, i.WorkspaceID, all, maxListed), func(n *Notice) []any {
 		return []any{&n.ID, &n.Kind, &n.PageID, &n.Page, &n.Panel, &n.Message, &n.Actor, &n.Count, &n.At, &n.Read}
 	})
 }

@@ -41,7 +41,8 @@ func Archive(tx *store.Tx, caller access.Caller, page string, archived bool, rev
 		return Reviewed{}, err
 	}
 	if review.DryRun == review.Confirm || review.Confirm && (review.Revision == 0 || review.ReviewToken == "") {
-		return Reviewed{}, problem.BadRequest("send dry_run first, and then confirm with the pages_version and review_token that it gives")
+		return Reviewed{}, problem.BadRequest("send dry_run first, " +
+			"and then confirm with the pages_version and review_token that it gives")
 	}
 	current := Outline(tx, decision.PageID)
 	grants, err := access.ListGrants(tx, caller, page)
@@ -52,9 +53,11 @@ func Archive(tx *store.Tx, caller access.Caller, page string, archived bool, rev
 		DryRun: review.DryRun, PageID: current.ID, Page: current.Slug, Revision: current.Revision,
 		Before: Shelving{current.Archived}, After: Shelving{archived}, Changed: archived != current.Archived,
 	}
-	token := access.HashSecret(fmt.Sprintln(current.ID, current.Revision, archived, decision.UserID, decision.Role, grants.Grants))
+	token := access.HashSecret(fmt.Sprintln(current.ID, current.Revision, archived, decision.UserID, decision.Role,
+		grants.Grants))
 	if review.Revision != 0 && review.Revision != current.Revision || review.Confirm && review.ReviewToken != token {
-		return Reviewed{}, problem.Conflict("review_outdated", "the page or who may use it has changed since that review; send dry_run again")
+		return Reviewed{}, problem.Conflict("review_outdated",
+			"the page or who may use it has changed since that review; send dry_run again")
 	}
 	if review.DryRun {
 		result.ReviewToken = token

@@ -40,11 +40,13 @@ var ErrEmpty = problem.New(http.StatusNotFound, "no_document", "this page holds 
 
 // ContentOf reads a page's Content.
 func ContentOf(tx *store.Tx, pageID string) (c Content) {
-	tx.Query(`SELECT d.application_id, d.pin, d.head, d.next_version, d.epoch, d.oldest, d.shared_version, d.shares_concealed, d.governed,
-		a.enabled, a.drain_until, d.reserved_by, d.reserved_until, EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin),
-		EXISTS (SELECT 1 FROM leases l WHERE l.page_id = d.page_id AND l.session_id <> '')
+	tx.Query(`SELECT d.application_id, d.pin, d.head, d.next_version, d.epoch, d.oldest,
+			d.shared_version, d.shares_concealed, d.governed, a.enabled, a.drain_until, d.reserved_by, d.reserved_until,
+			EXISTS (SELECT 1 FROM revocations r WHERE r.pin = d.pin),
+			EXISTS (SELECT 1 FROM leases l WHERE l.page_id = d.page_id AND l.session_id <> '')
 		FROM documents d JOIN applications a ON a.id = d.application_id WHERE d.page_id = $1`, pageID).
-		First(&c.ApplicationID, &c.Pin, &c.Version, &c.NextVersion, &c.Epoch, &c.Oldest, &c.SharedVersion, &c.SharesConcealed, &c.Governed,
+		First(&c.ApplicationID, &c.Pin, &c.Version, &c.NextVersion, &c.Epoch, &c.Oldest, &c.SharedVersion,
+			&c.SharesConcealed, &c.Governed,
 			&c.Switch.Enabled, &c.Switch.DrainUntil, &c.ReservedBy, &c.ReservedUntil, &c.Revoked, &c.Leased)
 	c.NextVersion = max(c.NextVersion, c.Version+1)
 	return c

@@ -29,7 +29,8 @@ type Pulse struct {
 }
 
 // PulseColumns selects the Pulse of a panel n.
-const PulseColumns = `COALESCE(n.crew_id, ''), n.registered AND n.routine_id IS NULL AND n.agent_id IS NULL, n.failure, n.produced_at, n.sla_seconds`
+const PulseColumns = `COALESCE(n.crew_id, ''), n.registered AND n.routine_id IS NULL AND n.agent_id IS NULL,
+	n.failure, n.produced_at, n.sla_seconds`
 
 // Columns returns the places for PulseColumns, followed by more.
 func (p *Pulse) Columns(more ...any) []any {

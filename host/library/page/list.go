@@ -70,7 +70,8 @@ func List(tx *store.Tx, caller access.Caller, filter Filter) (pages []Summary, t
 
 func pageSet(tx *store.Tx, person access.Person, query string) map[string]bool {
 	set := map[string]bool{}
-	for _, id := range store.Column[string](tx.Query(`SELECT id FROM pages WHERE workspace_id = $1 AND id IN (`+query+`)`, person.WorkspaceID)) {
+	for _, id := range store.Column[string](tx.Query(`SELECT id FROM pages
+		WHERE workspace_id = $1 AND id IN (`+query+`)`, person.WorkspaceID)) {
 		set[id] = true
 	}
 	return set
@@ -95,9 +96,15 @@ func (f Filter) check(tx *store.Tx) error {
 		return problem.BadRequest("limit and offset cannot be negative")
 	}
 	kinds := append(store.Column[string](tx.Query(`SELECT id FROM applications ORDER BY id`)), kindPage)
-	return cmp.Or(among("kind", f.Kind, kinds...), among("status", f.Status, string(Fresh), string(Stale), string(Failed), string(NeverProduced)),
-		among("access", f.Access, "private", "open"), among("version", f.Version, "shared", "unshared", "unversioned"),
-		choice("archived", f.Archived), choice("test_items", f.TestItems), choice("empty", f.Empty), among("sort", []string{f.Sort}, "updated", "name", "kind"))
+	return cmp.Or(
+		among("kind", f.Kind, kinds...),
+		among("status", f.Status, string(Fresh), string(Stale), string(Failed), string(NeverProduced)),
+		among("access", f.Access, "private", "open"),
+		among("version", f.Version, "shared", "unshared", "unversioned"),
+		choice("archived", f.Archived),
+		choice("test_items", f.TestItems),
+		choice("empty", f.Empty),
+		among("sort", []string{f.Sort}, "updated", "name", "kind"))
 }
 
 // sieve is a Filter with what it needs to know beyond each Summary.
@@ -150,6 +157,8 @@ func (f Filter) sort(pages []Summary) {
 		}
 		slices.SortStableFunc(pages, func(a, b Summary) int { return strings.Compare(keys[a.ID], keys[b.ID]) })
 	case "kind":
-		slices.SortStableFunc(pages, func(a, b Summary) int { return strings.Compare(a.ApplicationID, b.ApplicationID) })
+		slices.SortStableFunc(pages, func(a, b Summary) int {
+			return strings.Compare(a.ApplicationID, b.ApplicationID)
+		})
 	}
 }

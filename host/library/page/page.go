@@ -62,7 +62,8 @@ func checkDescription(description string) error {
 }
 
 func checkSlugFree(tx *store.Tx, workspaceID, slug string) error {
-	if tx.Query(`SELECT 1 FROM pages WHERE workspace_id = $1 AND slug = $2 AND deleted_at = 0`, workspaceID, slug).Exists() {
+	if tx.Query(`SELECT 1 FROM pages WHERE workspace_id = $1 AND slug = $2 AND deleted_at = 0`,
+		workspaceID, slug).Exists() {
 		return problem.Conflict("slug_taken", "the slug %s is taken in this workspace", slug)
 	}
 	return nil
@@ -77,13 +78,15 @@ func create(tx *store.Tx, caller access.Caller, spec Spec) (Summary, error) {
 	return summaryOf(tx, owner), nil
 }
 
-// Reserve makes an empty page that only spec.ReservedFor may fill. Repeating it finds the same page while that is empty.
+// Reserve makes an empty page that only spec.ReservedFor may fill.
+// Repeating it finds the same page while that is empty.
 func Reserve(tx *store.Tx, caller access.Caller, spec Spec) (summary Summary, created bool, err error) {
 	person, err := access.Enter(tx, caller, access.Create)
 	if err != nil {
 		return Summary{}, false, err
 	}
-	waiting := summaries(tx, `p.workspace_id = $1 AND p.owner_user_id = $2 AND p.reserved_for = $3 AND p.deleted_at = 0 AND d.page_id IS NULL`,
+	waiting := summaries(tx, `p.workspace_id = $1 AND p.owner_user_id = $2 AND p.reserved_for = $3 AND p.deleted_at = 0
+		AND d.page_id IS NULL`,
 		person.WorkspaceID, person.UserID, spec.ReservedFor)
 	naming, _ := spec.Checked()
 	for _, page := range waiting {
@@ -92,7 +95,8 @@ func Reserve(tx *store.Tx, caller access.Caller, spec Spec) (summary Summary, cr
 		}
 	}
 	if summary, err = create(tx, caller, spec); err == nil && len(waiting) >= maxReserved {
-		err = problem.New(http.StatusTooManyRequests, "too_many_empty_pages", "you have the limit of %d empty pages; fill or delete one first", maxReserved)
+		err = problem.New(http.StatusTooManyRequests, "too_many_empty_pages",
+			"you have the limit of %d empty pages; fill or delete one first", maxReserved)
 	}
 	return summary, true, err
 }

@@ -28,10 +28,13 @@ type Summary struct {
 
 // summaries leaves each Rollup empty.
 func summaries(tx *store.Tx, condition string, args ...any) []Summary {
-	return store.All(tx.Query(`SELECT p.id, p.slug, p.name, p.description, COALESCE('user/' || u.id, 'crew/' || c.slug, ''), COALESCE(u.name, c.name, ''),
-			COALESCE(d.application_id, ''), p.definition_seq, p.revision, p.test_item, p.archived_at <> 0, p.archived_at,
+	return store.All(tx.Query(`SELECT p.id, p.slug, p.name, p.description,
+			COALESCE('user/' || u.id, 'crew/' || c.slug, ''), COALESCE(u.name, c.name, ''),
+			COALESCE(d.application_id, ''), p.definition_seq, p.revision, p.test_item,
+			p.archived_at <> 0, p.archived_at,
 			p.created_at, COALESCE(d.edited_at, p.updated_at) AS updated, p.deleted_at
-		FROM pages p LEFT JOIN users u ON u.id = p.owner_user_id LEFT JOIN crews c ON c.id = p.owner_crew_id LEFT JOIN documents d ON d.page_id = p.id
+		FROM pages p LEFT JOIN users u ON u.id = p.owner_user_id LEFT JOIN crews c ON c.id = p.owner_crew_id
+		LEFT JOIN documents d ON d.page_id = p.id
 		WHERE `+condition, args...), func(s *Summary) []any {
 		return []any{
 			&s.ID, &s.Slug, &s.Name, &s.Description, &s.Owner, &s.OwnerName, &s.ApplicationID, &s.Version, &s.Revision,
@@ -60,7 +63,8 @@ func rollups(tx *store.Tx, person access.Person, condition string, args ...any) 
 	byPage, crews := map[string]Rollup{}, person.CrewSet(tx)
 	var pulse Pulse
 	var pageID string
-	tx.Query(`SELECT `+PulseColumns+`, p.id FROM pages p JOIN panels n ON n.page_id = p.id WHERE `+condition, args...).While(func() bool {
+	tx.Query(`SELECT `+PulseColumns+`, p.id FROM pages p JOIN panels n ON n.page_id = p.id WHERE `+condition,
+		args...).While(func() bool {
 		rollup := byPage[pageID]
 		rollup.Add(&pulse, crews.Includes(pulse.CrewID), tx.Now())
 		byPage[pageID] = rollup

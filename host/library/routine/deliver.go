@@ -79,8 +79,9 @@ func (s *Service) claim(ctx context.Context, most int) ([]Run, error) {
 	}
 	return store.Writing(ctx, s.store, func(tx *store.Tx) (claimed []Run, _ error) {
 		for _, run := range find(tx) {
-			if tx.Change(`UPDATE routine_runs SET attempts = attempts + 1, next_attempt_at = $3 WHERE id = $1 AND attempts = $2`,
-				run.ID, run.Attempts, tx.Now().Add(claimFor)) > 0 {
+			won := tx.Change(`UPDATE routine_runs SET attempts = attempts + 1, next_attempt_at = $3
+				WHERE id = $1 AND attempts = $2`, run.ID, run.Attempts, tx.Now().Add(claimFor))
+			if won > 0 {
 				run.Attempts++
 				claimed = append(claimed, run)
 			}
@@ -154,8 +155,11 @@ func (r Run) settle(tx *store.Tx, status int, failure string, gaveUp func(*store
 		r.State = Failed
 	}
 	tx.Announce(outboxTopic, "")
-	if tx.Change(`UPDATE routine_runs SET state = $3, next_attempt_at = $4, finished_at = $5, last_status = $6, last_error = $7 WHERE id = $1 AND attempts = $2`,
-		r.ID, r.Attempts, r.State, r.NextAttemptAt, r.FinishedAt, status, failure) == 0 || r.State == Pending {
+	noted := tx.Change(`UPDATE routine_runs
+		SET state = $3, next_attempt_at = $4, finished_at = $5, last_status = $6, last_error = $7
+		WHERE id = $1 AND attempts = $2`,
+		r.ID, r.Attempts, r.State, r.NextAttemptAt, r.FinishedAt, status, failure)
+	if noted == 0 || r.State == Pending {
 		return nil
 	}
 	audit.Record(tx, audit.Source{WorkspaceID: r.WorkspaceID, PageID: r.PageID, ActorID: audit.System}, "routine."+r.State,

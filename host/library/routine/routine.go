@@ -134,7 +134,8 @@ func (s *Service) Change(tx *store.Tx, caller access.Caller, slug string, change
 func (s *Service) apply(tx *store.Tx, admin access.Person, routine Routine, change Change, action string) (_ Routine, err error) {
 	crewID, salt := routine.CrewID, ""
 	if change.Crew != nil {
-		if crewID = ""; *change.Crew != "" {
+		crewID = ""
+		if *change.Crew != "" {
 			crewID, err = admin.FindCrew(tx, *change.Crew)
 		}
 	}
@@ -147,7 +148,8 @@ func (s *Service) apply(tx *store.Tx, admin access.Person, routine Routine, chan
 	tx.Exec(`UPDATE routines SET crew_id = NULLIF($2, ''), url = COALESCE(NULLIF($3, ''), url), salt = COALESCE(NULLIF($4, ''), salt) WHERE id = $1`,
 		routine.ID, crewID, change.URL, salt)
 	admin.Record(tx, action, audit.Detail{"id": routine.ID, "slug": routine.Slug, "crew_id": crewID, "new_url": change.URL != "", "new_secret": change.NewSecret})
-	if routine, err = Find(tx, admin.WorkspaceID, routine.Slug); change.NewSecret {
+	routine, err = Find(tx, admin.WorkspaceID, routine.Slug)
+	if change.NewSecret {
 		routine.Secret = "whsec_" + base64.StdEncoding.EncodeToString(s.signingKey(salt))
 	}
 	return routine, err
