@@ -46,6 +46,16 @@ test("earlier grants and shares leak nothing", async () => {
   expect(shared).not.toMatch(/salar/i);
 });
 
+test("an earlier version opens in the released editor, which does not know the bridge's newer calls", async ({ join }) => {
+  const admin = await join("Eve", "admin", { host, workspace: "main" });
+  const { id } = await admin.api("GET /pages/budget");
+  const page = await admin.visit(`/artifacts/${id}?version=2#at=B2`);
+  await expect(page.frameLocator("iframe.editor").getByRole("grid")).toContainText("Rent");
+  await expect(page.getByText("This editor cannot go to a part.")).toBeVisible();
+  const { editorURL } = await admin.api("GET /pages/budget/craft/status");
+  await expect(page.locator("iframe.editor")).not.toHaveAttribute("src", editorURL);
+});
+
 test("a document that would differ waits, with its differences, for one click", async ({ join }) => {
   const admin = await join("Ada", "admin", { host, workspace: "main" });
   const { pageId } = host.run("doc", "pending", "show", "dates");
