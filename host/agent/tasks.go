@@ -116,17 +116,17 @@ func (s *Service) Start(ctx context.Context, ref lease.Ref, consent Consent) (St
 		started := Started{ID: id, WorkID: id, Status: queued, Token: s.Routines.TaskToken(id), ExpiresAt: at.Expiry(tx.Now().Add(lifetime))}
 		credentialID := at.IssueTaskCredential(tx, started.Token, started.ExpiresAt)
 		at.AdmitTask(tx, id, started.Token, credentialID, started.ExpiresAt)
-		Run := routine.Run{PageID: at.PageID, ActorID: at.UserID, Trigger: id}
-		Run.Cause, Run.Page, Run.Task = "task", at.Slug, &routine.Task{ID: id, Instruction: consent.Instruction}
+		run := routine.Run{PageID: at.PageID, ActorID: at.UserID, Trigger: id}
+		run.Cause, run.Page, run.Task = "task", at.Slug, &routine.Task{ID: id, Instruction: consent.Instruction}
 		var name string
 		tx.Query(`SELECT a.name, a.slug, COALESCE(r.id, ''), COALESCE(r.slug, '') FROM agents a LEFT JOIN routines r ON r.id = a.routine_id WHERE a.id = $1`, agentID).
-			First(&name, &Run.Task.Agent, &Run.RoutineID, &Run.Routine)
+			First(&name, &run.Task.Agent, &run.RoutineID, &run.Routine)
 		tx.Exec(`INSERT INTO tasks (id, page_id, user_id, agent_id, agent_name, credential_id, instruction, targets, mandate, base_version, created_at, expires_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
 			id, at.PageID, at.UserID, agentID, name, credentialID, consent.Instruction, store.JSON{Of: consent.Targets}, store.JSON{Of: mandate}, base, tx.Now(), started.ExpiresAt)
 		at.Record(tx, "task.started", audit.Detail{"run_id": id, "agent_id": agentID, "whole_document": consent.WholeDocument, "targets": len(consent.Targets)})
-		if started.Sent = Run.RoutineID != ""; started.Sent {
-			Run.Enqueue(tx)
+		if started.Sent = run.RoutineID != ""; started.Sent {
+			run.Enqueue(tx)
 		}
 		return started, nil
 	})
