@@ -3,6 +3,7 @@ package document_test
 import (
 	"testing"
 
+	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/server/hosttest"
 )
@@ -62,4 +63,23 @@ func TestAGovernedDocumentIsClosedToAdminsAndLeavesOnlyByExport(t *testing.T) {
 	}
 	_, err = s.edit(document.Request{Ref: refOf(s.Owner)}, set(0, "x"))
 	refused(t, err, "forbidden")
+}
+
+func TestAnAdminUpgradesAGovernedDocumentWithoutReadingIt(t *testing.T) {
+	t.Parallel()
+	govern := func(m *hosttest.Manifest) { m.Governed = true }
+	older := hosttest.Rebuilt(t, hosttest.Notes(t), govern)
+	newer := hosttest.Build(t, "testdata/guests/notes-2")
+	s := furnish(t, hosttest.Start(t, older, newer), "notes&fileName=a.txt", "a=secret")
+	s.ada.Do("POST /documents?slug=loud&applicationId=notes&fileName=a.txt", "a=LOUD").Want(201)
+	s.Tamper(`UPDATE packages SET development = FALSE`)
+	s.Tamper(`UPDATE applications SET default_pin = $1`, newer.Pin)
+	pkgtest.Expect(t, s.Documents.UpgradePending(t.Context()))
+
+	s.ada.Do("GET /pages/loud/craft/status", nil).Has("enginePin", newer.Pin)
+	s.ada.Do("GET /upgrades", nil).Want(200, "secret").Has("total", 1)
+	s.Owner.Do("GET /upgrades", nil).Want(200).Has("documents.0.reason", "differs").Lacks("secret")
+	for _, dryRun := range []bool{true, false} {
+		s.Owner.Do("POST /pages/doc/craft/upgrade", J{"dryRun": dryRun}).Want(200).Has("notes.0.kind", "differs").Lacks("secret")
+	}
 }
