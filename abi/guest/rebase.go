@@ -94,6 +94,15 @@ func (a *Args) Set(name string, write func(*jsonio.Writer)) {
 	}
 }
 
+// Clone returns a command with the same fields, none of them read yet.
+func (a *Args) Clone() *Args {
+	clone := &Args{Kind: a.Kind, Actor: a.Actor, fields: slices.Clone(a.fields)}
+	for i := range clone.fields {
+		clone.fields[i].used = string(clone.fields[i].name) == "kind"
+	}
+	return clone
+}
+
 // SetString is Set for text.
 func (a *Args) SetString(name, value string) { a.Set(name, func(w *jsonio.Writer) { w.String(value) }) }
 
