@@ -2,7 +2,7 @@ id: sheet
 name: Sheet
 version: 1.1.0
 description: Spreadsheets with Excel's formulas, up to a million cells and more.
-capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, diff, clean]
+capabilities: [open, apply, rollback, query, snapshot, import, export, migrate, render, diff, clean, rebase, text]
 budgets: {memory_mib: 1024, call_ms: 30000, bulk_ms: 120000}
 editor: editor
 editor_entry: main.ts

@@ -90,7 +90,7 @@ func (a Area) Without(b Area) []Area {
 		{hole.Top, hole.Right + 1, hole.Bottom, a.Right},
 		{hole.Bottom + 1, a.Left, a.Bottom, a.Right},
 	} {
-		if piece.Valid() {
+		if piece.Top <= piece.Bottom && piece.Left <= piece.Right {
 			pieces = append(pieces, piece)
 		}
 	}

@@ -3,6 +3,7 @@ package document
 
 import (
 	"cmp"
+	"iter"
 	"runtime"
 	"slices"
 
@@ -112,6 +113,10 @@ func (w *workbook) Query(query *guest.Args, answer *jsonio.Writer) error {
 func (w *workbook) Snapshot(data *jsonio.Writer) {
 	data.Buffer = slices.Grow(data.Buffer, w.Size())
 	native.Write(data, w.book)
+}
+
+func (w *workbook) Passages(from string) iter.Seq[abi.Passage] {
+	return view.New(w.Context()).Passages(from)
 }
 
 func (w *workbook) Blobs() []string { return w.book.Blobs() }

@@ -35,24 +35,6 @@ func TestReferencesFollowInsertedAndDeletedLines(t *testing.T) {
 	}
 }
 
-func TestStructuralCommandsWriteWholeSheets(t *testing.T) {
-	for _, test := range []struct{ command, written string }{
-		{`rows.insert "row":1`, `[{"scope":"Reader"},{"scope":"Sheet1"}]`},
-		{`rows.insert "row":9`, `[{"scope":"Sheet1"}]`},
-		{`range.sort "range":"A1:A2","keys":[{"column":"A"}]`, `[{"scope":"Sheet1"}]`},
-		{`sheet.rename "name":"Data"`, `[{"scope":"Sheet1"},{"scope":"Reader"},{"scope":"Data"}]`},
-		{`columns.set "column":"B","width":20`, `[{"scope":"Sheet1","box":[0,2,0,2]}]`},
-		{`workbook.set "settings":{"locale":"fr-FR"}`, `[{"scope":""}]`},
-	} {
-		w := filled(t, "A1 2", "A2 1")
-		w.do(`sheet.add "name":"Reader"`, `sheet.add "name":"Bystander"`)
-		contains(t, encoded(w.set("Reader!A1 =Sheet1!A2").Uses), `["Reader","Sheet1"]`)
-		if got := encoded(w.do(test.command).Written); got != test.written {
-			t.Errorf("%s wrote %s, want %s", test.command, got, test.written)
-		}
-	}
-}
-
 func TestAllThatIsTiedToCellsMovesWithThem(t *testing.T) {
 	w := filled(t, "B2 Head", "B3 1")
 	w.do(`range.merge "range":"D2:E3"`, `note.set "cell":"B3","text":"hi"`, `link.set "range":"B2","location":"B3"`, `rows.set "row":3,"height":30`,

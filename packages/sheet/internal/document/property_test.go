@@ -99,7 +99,7 @@ func TestRollbackRestoresTheExactBytes(t *testing.T) {
 	eachBatch(t, false, func(w *tester, batch []string) {
 		before := w.snapshot()
 		first, err := w.try(batch...)
-		after, reported, wrote := w.snapshot(), effects(first), len(first.Written) > 0
+		after, reported, wrote := w.snapshot(), effects(first), !first.Empty()
 		if err == nil {
 			w.doc.Rollback()
 		}
@@ -136,19 +136,25 @@ func TestReplayEqualsTheLiveState(t *testing.T) {
 	})
 }
 
+// TestReportsCoverEveryChangedCell follows each cell through the reported moves, and compares it with what lies there.
 func TestReportsCoverEveryChangedCell(t *testing.T) {
 	eachBatch(t, false, func(w *tester, batch []string) {
 		before := bookOf(opened(t, []byte(w.snapshot())))
 		applied, _ := w.try(batch...)
-		for _, s := range bookOf(w).Sheets {
-			old := before.Sheet(s.Name)
-			if old == nil {
-				continue
-			}
-			for at := range (address.Area{Top: 50, Bottom: 80, Right: 12}).Cells() {
-				was, is := old.Cells.Cell(at), s.Cells.Cell(at)
-				edited := !was.SameInput(&is) || *before.Style(old, at, was.Style) != *bookOf(w).Style(s, at, is.Style)
-				if !reports(applied.Written, s, at) && (edited || !value.Same(was.Value, is.Value) && !reports(applied.Changed, s, at)) {
+		for _, old := range before.Sheets {
+			for from := range (address.Area{Top: 50, Bottom: 80, Right: 12}).Cells() {
+				carried := abi.Carry([]abi.Region{cellRegion(old.Name, from)}, applied.Moves)
+				if len(carried) == 0 {
+					continue
+				}
+				s, at := bookOf(w).Sheet(carried[0].Scope), firstCell(carried[0])
+				was, is := old.Cells.Cell(from), s.Cells.Cell(at)
+				followed := len(applied.Moves) > 0 && was.Formula != nil && is.Formula != nil
+				// A row's or column's style stays behind in a sort.
+				restyled := len(applied.Moves) == 0 && *before.Style(old, from, was.Style) != *bookOf(w).Style(s, at, is.Style)
+				edited := !followed && !was.SameInput(&is) || restyled
+				recalculated := !value.Same(was.Value, is.Value)
+				if !reports(applied.Written, s, at) && (edited || recalculated && !reports(applied.Changed, s, at)) {
 					t.Fatalf("%s changed, but the report is %s", s.Address(at.Area()), effects(applied))
 				}
 			}
@@ -156,9 +162,14 @@ func TestReportsCoverEveryChangedCell(t *testing.T) {
 	})
 }
 
+func cellRegion(sheet string, at address.Cell) abi.Region {
+	return abi.Region{Scope: sheet, Box: new(request.Box(at.Area()))}
+}
+
+func firstCell(region abi.Region) address.Cell {
+	return address.Cell{Row: int(region.Box[0]) - 1, Column: int(region.Box[1]) - 1}
+}
+
 func reports(regions []abi.Region, s *book.Sheet, at address.Cell) bool {
-	return slices.ContainsFunc(regions, func(region abi.Region) bool {
-		_, found := region.Intersect(abi.Region{Scope: s.Name, Box: new(request.Box(at.Area()))})
-		return found
-	})
+	return slices.ContainsFunc(regions, cellRegion(s.Name, at).Meets)
 }

@@ -16,7 +16,7 @@ import (
 func (w *tester) undoing(batch ...string) (inverse []string, pages int, err error) {
 	before := opened(w.t, []byte(w.snapshot()))
 	applied, err := w.try(batch...)
-	if err != nil || len(applied.Written) == 0 {
+	if err != nil || applied.Empty() {
 		return nil, 0, err
 	}
 	commands := make([]map[string]any, len(batch))
@@ -26,7 +26,7 @@ func (w *tester) undoing(batch ...string) (inverse []string, pages int, err erro
 		}
 		maps.DeleteFunc(commands[i], func(name string, _ any) bool { return !slices.Contains(strings.Fields(view.UndoFields), name) })
 	}
-	var written []map[string]abi.Region
+	written := []map[string]abi.Region{}
 	for _, region := range applied.Written {
 		written = append(written, map[string]abi.Region{"region": region})
 	}

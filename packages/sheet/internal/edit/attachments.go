@@ -121,21 +121,22 @@ func (e *Editor) setProtection(fields request.Fields) error {
 	protect := fields.Bool("protected")
 	if !fields.Has("sheet") {
 		if err := fields.Err(); err != nil || protect == e.book.IsProtected() {
-			e.aimedAt("")
+			e.aimedAt(protectionScope)
 			return err
 		}
 		e.changeBook()
-		e.book.Protection, e.everything = protection(protect, "lockStructure"), true
+		e.book.Protection = protection(protect, "lockStructure")
+		e.wroteScope(protectionScope)
 		return nil
 	}
 	s := e.sheet(fields)
 	if err := fields.Err(); err != nil || protect == s.IsProtected() {
-		e.aimedAt(s.Name)
+		e.aimed(s.Sheet, settingsBox)
 		return err
 	}
 	e.changeSheet(s.Sheet)
 	s.Protection = protection(protect, "sheet", "objects", "scenarios")
-	e.wroteSheet(s.Sheet)
+	e.wroteSettings(s.Sheet)
 	return nil
 }
 

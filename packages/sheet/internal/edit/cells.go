@@ -80,6 +80,9 @@ func (e *Editor) setCell(fields request.Fields) error {
 		return err
 	}
 	e.wrote(s.Sheet, at.Area())
+	if e.onTrial {
+		return nil
+	}
 	return e.validate(s, at)
 }
 

@@ -58,12 +58,17 @@ func (e *Editor) copyRange(fields request.Fields) error {
 			return err
 		}
 	}
-	// A larger target takes as many whole copies as fit.
-	down, across := max(target.Rows()/copied.rows, 1), max(target.Columns()/copied.columns, 1)
-	if target = address.Sized(target.First(), down*copied.rows, across*copied.columns); !target.Valid() {
+	target = tiled(target, copied.rows, copied.columns)
+	if !target.Valid() {
 		return errOffSheet
 	}
 	return e.paste(copied, to, target, what)
+}
+
+// tiled returns the cells that a copy of some size covers. A larger target takes as many whole copies as fit.
+func tiled(target address.Area, rows, columns int) address.Area {
+	down, across := max(target.Rows()/rows, 1), max(target.Columns()/columns, 1)
+	return address.Sized(target.First(), down*rows, across*columns)
 }
 
 func (e *Editor) clip(s sheet, area address.Area, what string, visibleOnly bool) (*clip, error) {

@@ -2,6 +2,7 @@
 package edit
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/crafthost/crafthost/abi"
@@ -21,6 +22,8 @@ type Editor struct {
 	formulas formula.Cache
 	sizer    native.Sizer
 	report
+	// onTrial says that the commands will be rolled back, and that there is no clock to validate them by.
+	onTrial bool
 
 	// What Rollback restores. The cells are in the workbook's journal.
 	before       book.Book
@@ -32,6 +35,8 @@ type Editor struct {
 type sheet = request.Sheet
 
 type command func(*Editor, request.Fields) error
+
+var errNoSuchCommand = errors.New("Sheet has no such command") //nolint:staticcheck // a proper name
 
 // commandFor is a switch, not a map, so that an instance starts with nothing to set up.
 func commandFor(kind string) command {
@@ -144,7 +149,7 @@ func (e *Editor) Begin(now abi.Moment) {
 func (e *Editor) Run(args *guest.Args) error {
 	run := commandFor(args.Kind)
 	if run == nil {
-		return abi.Refuse(abi.Invalid, "Sheet has no such command")
+		return errNoSuchCommand
 	}
 	if len(e.growths) > 0 && args.Kind != "cell.set" && args.Kind != "range.set" {
 		e.followGrowths()

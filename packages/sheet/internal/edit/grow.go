@@ -228,22 +228,19 @@ func (e *Editor) followGrowths() {
 	e.growths = nil
 	for _, g := range growths {
 		table, _ := e.book.Table(g.before.Name)
-		extended := false
 		change := byRef(func(ref formula.Ref, where *site) formula.Ref {
 			if !g.isNamedWhole(&ref, where) {
 				return ref
 			}
 			area := ref.Area(where.from)
-			area.Top, area.Bottom, extended = min(area.Top, table.Data().Top), table.Data().Bottom, true
+			area.Top, area.Bottom = min(area.Top, table.Data().Top), table.Data().Bottom
 			return follow(ref, area, where)
 		})
 		change.concerns = func(f *formula.Formula, holder *book.Sheet) bool {
 			return slices.ContainsFunc(f.Refs, func(ref formula.Ref) bool { return ref.Shape == formula.Range && pointsInto(&ref, holder, g.sheet) })
 		}
+		change.wrote = func(s *book.Sheet, area address.Area) { e.boxes = joined(e.boxes, cmp.Or(s, g.sheet), area) }
 		e.rewrite(change)
-		if extended {
-			e.wroteSheet(g.sheet)
-		}
 	}
 }
 

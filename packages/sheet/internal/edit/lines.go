@@ -23,14 +23,18 @@ const (
 // readLines reads the rows or columns that a command names, as their insertion.
 func (e *Editor) readLines(fields request.Fields) (sheet, *shift) {
 	s := e.sheet(fields)
-	lines := &shift{sheet: s.Sheet, columns: strings.HasPrefix(fields.Kind, "columns.")}
+	return s, readShift(fields, s.Sheet)
+}
+
+func readShift(fields request.Fields, s *book.Sheet) *shift {
+	lines := &shift{sheet: s, columns: strings.HasPrefix(fields.Kind, "columns.")}
 	if lines.columns {
 		lines.index = fields.Column("column")
 	} else {
 		lines.index = fields.Int("row", 1, address.MaxRows) - 1
 	}
 	lines.count = fields.IntOr("count", 1, lines.limit()-lines.index, 1)
-	return s, lines
+	return lines
 }
 
 // action returns the name that protection has for doing something to these lines.
@@ -121,10 +125,18 @@ func (e *Editor) insertLines(fields request.Fields) error {
 	if err := e.inheritStyles(s, lines); err != nil {
 		return err
 	}
-	e.inheritRules(s, lines)
-	e.fillTableRows(s, lines)
-	if grows {
-		e.growAtEdge(s, lines.band(lines.index, lines.index+lines.count-1))
+	fresh := lines.band(lines.index, lines.index+lines.count-1)
+	e.asPartOfMove(func() {
+		e.inheritRules(s, lines)
+		e.fillTableRows(s, lines)
+		if grows {
+			e.growAtEdge(s, fresh)
+		}
+	})
+	for i := range s.Tables {
+		if rows, found := s.Tables[i].Data().Intersect(fresh); found && hasContent(s, rows) {
+			e.wrote(s.Sheet, rows) // with the formulas of calculated columns
+		}
 	}
 	return nil
 }
@@ -182,10 +194,16 @@ func (e *Editor) shift(s sheet, lines *shift) {
 	change.steady, change.concerns, change.placed = lines.steady, pointingInto(s.Sheet), s.Sheet
 	e.rewrite(change)
 	e.changeSheet(s.Sheet)
-	e.wroteSheet(s.Sheet)
+	for i := range s.Tables {
+		if _, kept := lines.area(s.Tables[i].Area); !kept {
+			e.removedTable(s.Sheet, &s.Tables[i])
+		}
+	}
 
 	r := rewriter{rewriting: change, sheet: s.Sheet}
-	s.Cells = shiftedCells(s.Sheet, grid.New(e.book.Journal), lines, change)
+	e.results = appendChanges(e.results, s.Sheet, e.book.Journal.Changes())
+	s.Cells = e.shiftedCells(s.Sheet, lines, change)
+	e.movedLines(lines)
 	where := staying(s.Sheet, address.Cell{})
 	r.rules(s.Sheet, func(areas []address.Area) ([]address.Area, site) {
 		if areas = lines.areas(areas); len(areas) > 0 {
@@ -198,12 +216,16 @@ func (e *Editor) shift(s sheet, lines *shift) {
 	e.shiftTables(s, lines, &r)
 }
 
-func shiftedCells(s *book.Sheet, shifted *grid.Grid, lines *shift, change rewriting) *grid.Grid {
-	where := staying(s, address.Cell{})
+// shiftedCells returns a new grid, in which each formula still has its value to be compared with.
+func (e *Editor) shiftedCells(s *book.Sheet, lines *shift, change rewriting) *grid.Grid {
+	cells, where := grid.New(e.book.Journal), staying(s, address.Cell{})
 	// The latest formula, what it became, and the first row for which that may not hold.
 	var original, rewritten *formula.Formula
 	end := 0
 	for at, cell := range s.Cells.ByColumn(address.Everything) {
+		if cell.Role.Has(grid.Anchor) && !cell.Role.Has(grid.Blocked) {
+			e.results = append(e.results, box{s, cell.Role.Area(at)})
+		}
 		to, kept := lines.cell(at)
 		if !kept {
 			continue
@@ -218,9 +240,10 @@ func shiftedCells(s *book.Sheet, shifted *grid.Grid, lines *shift, change rewrit
 			}
 			cell.Formula = rewritten
 		}
-		shifted.Put(to, cell)
+		cells.Put(to, cell)
 	}
-	return shifted
+	e.book.Journal.Settle(cells)
+	return cells
 }
 
 func shiftLayout(s *book.Sheet, lines *shift) {
@@ -229,9 +252,7 @@ func shiftLayout(s *book.Sheet, lines *shift) {
 	if lines.columns {
 		frozen = &s.View.FrozenColumns
 	}
-	if lines.index < *frozen {
-		*frozen = min(max(*frozen+lines.count, lines.index), lines.limit()-1)
-	}
+	*frozen = lines.frozen(*frozen)
 	s.Merges = without(lines.areas(s.Merges), address.Area.IsCell)
 	s.Notes = mapped(s.Notes, func(note *book.Note) (kept bool) {
 		note.Cell, kept = lines.cell(note.Cell)

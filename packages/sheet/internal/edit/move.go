@@ -45,11 +45,16 @@ func (e *Editor) moveCells(m *move) error {
 	change := byRef(m.ref)
 	change.steady, change.concerns = m.steady, pointingInto(m.from.Sheet, m.to.Sheet)
 	moved := e.lift(m, change)
-	e.clearContents(m.from, m.source, false)
-	e.clearContents(m.to, m.target, false)
-	e.rewrite(change)
-	toDefault := func(grid.StyleID) grid.StyleID { return 0 }
-	if err := cmp.Or(e.restyle(m.from, m.source, toDefault), e.restyle(m.to, m.target, toDefault)); err != nil {
+	e.movedCells(m)
+	var err error
+	e.asPartOfMove(func() {
+		e.clearContents(m.from, m.source, false)
+		e.clearContents(m.to, m.target, false)
+		e.rewrite(change)
+		toDefault := func(grid.StyleID) grid.StyleID { return 0 }
+		err = cmp.Or(e.restyle(m.from, m.source, toDefault), e.restyle(m.to, m.target, toDefault))
+	})
+	if err != nil {
 		return err
 	}
 	if !m.isTotals {
@@ -59,11 +64,9 @@ func (e *Editor) moveCells(m *move) error {
 		each.cell.Style = e.ownStyle(m.to, each.at, each.cell.Style)
 		e.engine.Put(m.to.Index, each.at, each.cell)
 	}
-	e.moveAttachments(m)
+	e.asPartOfMove(func() { e.moveAttachments(m) })
 	e.moveCarried(m)
 	e.headersWritten = true
-	e.wroteSheet(m.from.Sheet)
-	e.wroteSheet(m.to.Sheet)
 	return nil
 }
 
@@ -84,8 +87,11 @@ func (e *Editor) checkMovable(s sheet, area address.Area, goesAlong func(address
 func (e *Editor) lift(m *move, change rewriting) []clipped {
 	moved := make([]clipped, 0, m.from.Cells.CountIn(m.source))
 	var where site
+	var calculated hull
 	for at := range e.styledCells(m.from, m.source) {
-		cell := portable(m.from.Cells, at, m.from.Cells.Cell(at))
+		cell := m.from.Cells.Cell(at)
+		calculated.addIf(cell.Formula != nil || cell.Role.Has(grid.Spilled), at)
+		cell = portable(m.from.Cells, at, cell)
 		where = site{sheet: m.from.Sheet, destination: m.to.Sheet, from: at, to: m.carryCell(at)}
 		if cell.Formula != nil {
 			cell.Formula = change.formula(cell.Formula, &where)
@@ -93,6 +99,9 @@ func (e *Editor) lift(m *move, change rewriting) []clipped {
 		if cell.Style = m.from.StyleAt(at, cell.Style); cell.HasInput() || cell.Style != 0 || cell.Role.Flags != 0 {
 			moved = append(moved, clipped{where.to, cell})
 		}
+	}
+	if calculated.found {
+		e.results = append(e.results, box{m.from.Sheet, calculated.area})
 	}
 	return moved
 }
@@ -102,21 +111,35 @@ func (m *move) ref(ref formula.Ref, where *site) formula.Ref {
 	if !ref.HasArea() || where.floating && (!ref.IsAbsolute(true) || !ref.IsAbsolute(false)) {
 		return ref
 	}
-	area, owner := ref.Area(where.from), where.sheet
-	switch inSource := pointsInto(&ref, where.sheet, m.from.Sheet); {
-	case inSource && m.source.Covers(area):
-		if area, owner = m.carry(area), m.to.Sheet; ref.Sheet != "" {
-			ref.Sheet = owner.Name
-		}
-	case !m.isTotals && pointsInto(&ref, where.sheet, m.to.Sheet) && m.target.Covers(area):
+	inSource, inTarget := pointsInto(&ref, where.sheet, m.from.Sheet), pointsInto(&ref, where.sheet, m.to.Sheet)
+	area, moved, buried := m.reach(ref.Area(where.from), ref.Shape, inSource, inTarget)
+	if buried {
 		return ref.Break()
-	case inSource && m.from == m.to && ref.Shape == formula.Range:
-		area = m.stretch(area)
+	}
+	owner := where.sheet
+	if moved {
+		owner = m.to.Sheet
+	}
+	if moved && ref.Sheet != "" {
+		ref.Sheet = owner.Name
 	}
 	if ref.Sheet == "" && ref.Book == "" && owner != where.destination {
 		ref.Sheet = owner.Name
 	}
 	return follow(ref, area, where)
+}
+
+// reach returns the cells that a reference names after the move, given which of the move's sheets it points into.
+func (m *move) reach(area address.Area, shape formula.Shape, inSource, inTarget bool) (_ address.Area, moved, buried bool) {
+	switch {
+	case inSource && m.source.Covers(area):
+		return m.carry(area), true, false
+	case inTarget && !m.isTotals && m.target.Covers(area):
+		return area, false, true
+	case inSource && m.from == m.to && shape == formula.Range:
+		return m.stretch(area), false, false
+	}
+	return area, false, false
 }
 
 // steady is rewriting.steady for the formulas that stay. A result can change only

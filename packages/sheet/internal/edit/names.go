@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/calc"
@@ -38,7 +40,7 @@ func (e *Editor) setNames(scope nameScope, names []book.Name) {
 	} else {
 		e.changeSheet(scope.Sheet)
 	}
-	*scope.names, e.everything = names, true
+	*scope.names = names
 	e.engine.Restructure()
 }
 
@@ -75,16 +77,22 @@ func (e *Editor) setName(fields request.Fields) error {
 	if name.Formula, err = e.qualified(f, scope.Sheet); err != nil {
 		return err
 	}
-	if index < 0 {
-		if err = e.checkNewName(name.Name, *scope.names); err == nil {
-			e.setNames(scope, appended(*scope.names, name))
+	names := *scope.names
+	switch {
+	case index < 0:
+		if err := e.checkNewName(name.Name, names); err != nil {
+			return err
 		}
-	} else if name.Comment != before.Comment || !formula.Equal(name.Formula, before.Formula) {
-		e.setNames(scope, replaced(*scope.names, index, name))
-	} else {
-		e.aimedAt("")
+		names = appended(names, name)
+	case name.Comment != before.Comment || !formula.Equal(name.Formula, before.Formula):
+		names = replaced(names, index, name)
+	default:
+		e.aimedAt(nameScopeOf(name.Name))
+		return nil
 	}
-	return err
+	e.setNames(scope, names)
+	e.wroteScope(nameScopeOf(name.Name))
+	return nil
 }
 
 // qualified gives a name's references a sheet: that of the name, or the workbook's only one.
@@ -116,6 +124,7 @@ func (e *Editor) findName(fields request.Fields) (nameScope, int, error) {
 func (e *Editor) deleteName(fields request.Fields) error {
 	scope, index, err := e.findName(fields)
 	if err == nil {
+		e.removedName((*scope.names)[index].Name)
 		e.setNames(scope, slices.Delete(slices.Clone(*scope.names), index, index+1))
 	}
 	return err
@@ -146,10 +155,34 @@ func (e *Editor) renameName(fields request.Fields) error {
 			return owner == scope.Sheet
 		}))
 	}))
+	e.renamedName(scope, old, to)
 	name := (*scope.names)[index]
 	name.Name = to
 	e.setNames(scope, replaced(*scope.names, index, name))
 	return nil
+}
+
+func (e *Editor) removedName(name string) {
+	e.addMove(abi.Move{From: abi.Region{Scope: nameScopeOf(name)}}, nameDeleted)
+}
+
+// renamedName records a name's new spelling. Where a sheet has its own name like a workbook's, the mentions that
+// follow cannot be told from those that stay, so the name is reported as gone.
+func (e *Editor) renamedName(scope nameScope, old, to string) {
+	shadows := func(s *book.Sheet) bool { return book.NameIndex(s.Names, old) >= 0 || book.NameIndex(s.Names, to) >= 0 }
+	index := scope.Index
+	if scope.Sheet == nil {
+		index = -1
+	}
+	if scope.Sheet == nil && slices.ContainsFunc(e.book.Sheets, shadows) {
+		e.removedName(old)
+		e.wroteScope(nameScopeOf(to))
+		return
+	}
+	e.movedScope(nameScopeOf(old), nameScopeOf(to), nameRenamed, strconv.Itoa(index))
+	if slices.Contains(e.scopes, nameScopeOf(old)) {
+		e.wroteScope(nameScopeOf(to))
+	}
 }
 
 // renamed changes the mentions of a name that mean it, which those under a LET or LAMBDA that declares the same name do not.

@@ -7,28 +7,43 @@ import (
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
+	"github.com/crafthost/crafthost/packages/sheet/internal/calc"
 	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
+	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 )
 
 // maxChangedBoxes is how many boxes of a sheet are reported as changed before one covers them all.
 const maxChangedBoxes = 16
 
+// maxNamesUsed is how many names a batch is said to use before it counts as aimed at the whole workbook.
+const maxNamesUsed = 1000
+
 // heading is the row or column, in a reported area, that stands for the layout of columns or rows.
 const heading = -1
 
-// report is what a batch has written and used so far.
+// report is what a batch has moved, written and used so far. Its boxes follow their content through later moves.
 type report struct {
-	boxes      []box
-	scopes     []string // written whole
+	moves                  []abi.Move
+	orderedRows, moveBytes int
+
+	boxes []box
+	// sheets and scopes are written whole. The scopes lie on no sheet.
+	sheets     []*book.Sheet
+	scopes     []string
 	everything bool
 	uses       []string
+	namesUsed  map[string]bool
+	// latestEntered saves a search for the names in each filled copy of a formula.
+	latestEntered *formula.Formula
 	// aims and aimedWhole are what commands set without changing it.
 	aims       []box
 	aimedWhole []abi.Region
-	// ruled is where validations were set.
-	ruled   []box
-	growths []growth
+	// results covers the calculated values that the journal cannot compare, since they moved.
+	results []box
+	// ruled is where validations were set, and emptied where sheet.restore cleared cells.
+	ruled, emptied []box
+	growths        []growth
 	// recalculated says that recalculation was the batch's purpose, so that what it changes counts as written.
 	recalculated   bool
 	headersWritten bool
@@ -40,9 +55,10 @@ type report struct {
 }
 
 func (r *report) resetReport() {
-	r.boxes, r.scopes, r.uses, r.regions, r.corners = r.boxes[:0], r.scopes[:0], r.uses[:0], r.regions[:0], r.corners[:0]
-	r.aims, r.aimedWhole, r.ruled, r.growths = r.aims[:0], nil, nil, nil
-	r.everything, r.recalculated, r.headersWritten = false, false, false
+	*r = report{
+		boxes: r.boxes[:0], uses: r.uses[:0], aims: r.aims[:0],
+		changed: r.changed, regions: r.regions[:0], corners: r.corners[:0],
+	}
 }
 
 type box struct {
@@ -69,6 +85,41 @@ func (e *Editor) useSheetsOf(formulas ...*formula.Formula) {
 	}
 }
 
+// useWordsOf notes the names and tables that a formula mentions, since renaming one changes what it means.
+func (e *Editor) useWordsOf(f *formula.Formula) {
+	f.Root.Any(func(n *formula.Node) bool {
+		word := wordOf(n)
+		if word == "" || e.namesUsed[word] {
+			return false
+		}
+		if e.namesUsed == nil {
+			e.namesUsed = map[string]bool{}
+		}
+		e.namesUsed[word] = true
+		table, index := e.book.Table(word)
+		switch {
+		case table != nil:
+			e.use(e.book.Sheets[index].Name)
+		case len(e.namesUsed) <= maxNamesUsed:
+			e.use(nameScopeOf(word))
+		default:
+			e.aimedAt("")
+		}
+		return false
+	})
+}
+
+// wordOf returns the defined name or table that a node may mention, or "".
+func wordOf(n *formula.Node) string {
+	switch {
+	case n.Kind == formula.TableRef:
+		return n.Table.Name
+	case n.Kind == formula.Name, n.Kind == formula.Call && calc.Lookup(n.Text) == nil:
+		return n.Text
+	}
+	return ""
+}
+
 // wrote records a box, and joins it to those before it while they form a rectangle.
 func (r *report) wrote(s *book.Sheet, area address.Area) {
 	for i := range s.Tables {
@@ -88,7 +139,7 @@ func (r *report) aimed(s *book.Sheet, areas ...address.Area) {
 	}
 }
 
-// aimedAt records a sheet by its name, or with "" the workbook, that a command found as it should be.
+// aimedAt records a scope that a command found as it should be.
 func (r *report) aimedAt(scope string) {
 	if !slices.Contains(r.aimedWhole, abi.Region{Scope: scope}) {
 		r.aimedWhole = append(r.aimedWhole, abi.Region{Scope: scope})
@@ -111,24 +162,44 @@ func joined(boxes []box, s *book.Sheet, area address.Area) []box {
 // settingsBox stands for a sheet as a whole, apart from its cells.
 var settingsBox = address.Cell{Row: heading, Column: heading}.Area()
 
+// allOfSheet is a sheet's cells with their headings.
+var allOfSheet = address.Everything.Hull(settingsBox)
+
 // wroteSettings records a change to a sheet as a whole that leaves its cells alone.
 func (r *report) wroteSettings(s *book.Sheet) { r.wrote(s, settingsBox) }
 
-// wroteSheet records a change after which older addresses on the sheet cannot be trusted.
+// wroteSheet records that all of a sheet is new.
 func (r *report) wroteSheet(s *book.Sheet) {
-	if !slices.Contains(r.scopes, s.Name) {
-		r.scopes = append(r.scopes, s.Name)
+	if !slices.Contains(r.sheets, s) {
+		r.sheets = append(r.sheets, s)
 	}
 }
 
+// wroteScope records a change to something that lies on no sheet.
+func (r *report) wroteScope(scope string) { r.scopes = append(r.scopes, scope) }
+
+// asPartOfMove does work whose writes a move already accounts for.
+func (r *report) asPartOfMove(work func()) {
+	boxes, aims := r.boxes, r.aims
+	r.boxes, r.aims = nil, nil
+	work()
+	r.boxes, r.aims = boxes, aims
+}
+
 func (e *Editor) applied() abi.Applied {
-	if e.everything {
-		return abi.Applied{Written: []abi.Region{{}}, Uses: e.uses}
+	if len(e.scopes) > 1 {
+		e.scopes = slices.Compact(slices.Sorted(slices.Values(e.scopes)))
 	}
-	for _, name := range e.scopes {
-		e.regions = append(e.regions, abi.Region{Scope: name})
+	if e.everything || len(e.scopes) > abi.MaxRegions-book.MaxSheets {
+		return abi.Applied{Moves: e.reportedMoves(), Written: []abi.Region{{}}, Uses: e.uses}
 	}
-	if len(e.scopes)+len(e.boxes) > abi.MaxRegions {
+	for _, s := range e.sheets {
+		e.regions = append(e.regions, abi.Region{Scope: s.Name})
+	}
+	for _, scope := range e.scopes {
+		e.regions = append(e.regions, abi.Region{Scope: scope})
+	}
+	if len(e.regions)+len(e.boxes) > abi.MaxRegions {
 		e.boxes = covering(e.boxes)
 	}
 	e.addRegions(e.boxes)
@@ -146,15 +217,19 @@ func (e *Editor) applied() abi.Applied {
 	e.regions = append(e.regions, e.aimedWhole...)
 	e.addRegions(e.aims)
 	return abi.Applied{
-		Written: e.regions[:written:written], Changed: e.regions[written:changed:changed], Aimed: e.regions[changed:], Uses: e.uses,
+		Moves:   e.reportedMoves(),
+		Written: e.regions[:written:written],
+		Changed: e.regions[written:changed:changed],
+		Aimed:   e.regions[changed:],
+		Uses:    e.uses,
 	}
 }
 
 func (r *report) addRegions(boxes []box) {
 	for i := range boxes {
-		if name := boxes[i].sheet.Name; !slices.Contains(r.scopes, name) {
+		if s := boxes[i].sheet; !slices.Contains(r.sheets, s) {
 			r.corners = append(r.corners, request.Box(boxes[i].area))
-			r.regions = append(r.regions, abi.Region{Scope: name, Box: &r.corners[len(r.corners)-1]})
+			r.regions = append(r.regions, abi.Region{Scope: s.Name, Box: &r.corners[len(r.corners)-1]})
 		}
 	}
 }
@@ -176,14 +251,25 @@ func (e *Editor) changedBoxes() []box {
 	spans, boxes := e.book.Journal.Changes(), e.changed[:0]
 	for _, s := range e.book.Sheets {
 		start := len(boxes)
-		for _, change := range spans {
-			if change.Column.Grid() == s.Cells {
-				boxes = append(boxes, box{s, address.Area{Top: change.Top, Left: change.Column.Index, Bottom: change.End - 1, Right: change.Column.Index}})
+		boxes = appendChanges(boxes, s, spans)
+		for _, moved := range e.results {
+			if moved.sheet == s {
+				boxes = append(boxes, moved)
 			}
 		}
 		boxes = append(boxes[:start], joinColumns(boxes[start:])...)
 	}
 	e.changed = boxes
+	return boxes
+}
+
+func appendChanges(boxes []box, s *book.Sheet, spans []grid.Change) []box {
+	for _, change := range spans {
+		if column := change.Column; column.Grid() == s.Cells {
+			area := address.Area{Top: change.Top, Left: column.Index, Bottom: change.End - 1, Right: column.Index}
+			boxes = append(boxes, box{s, area})
+		}
+	}
 	return boxes
 }
 

@@ -32,8 +32,8 @@ func (e *Editor) restoreSheet(fields request.Fields) (err error) {
 	if err := fields.Err(); err != nil {
 		return err
 	}
-	if r.part, err = native.Read(data); err != nil {
-		return fmt.Errorf(`the field "part": %w`, err)
+	if r.part, err = readPart(data); err != nil {
+		return err
 	}
 	r.from = r.part.Sheets[0]
 	// A table's column names come back with the layout, and must not follow cells that are half restored.
@@ -48,6 +48,14 @@ func (e *Editor) restoreSheet(fields request.Fields) (err error) {
 		err = r.layout(layout[i])
 	}
 	return err
+}
+
+func readPart(data []byte) (*book.Book, error) {
+	part, err := native.Read(data)
+	if err != nil {
+		return nil, fmt.Errorf(`the field "part": %w`, err)
+	}
+	return part, nil
 }
 
 func (r *restoring) style(id grid.StyleID) grid.StyleID {
@@ -75,6 +83,7 @@ func (r *restoring) clear(area address.Area) error {
 		r.replace(at, grid.Cell{})
 	}
 	r.wrote(r.to.Sheet, area)
+	r.emptied = append(r.emptied, box{r.to.Sheet, area})
 	return nil
 }
 

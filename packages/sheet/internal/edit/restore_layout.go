@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
@@ -74,17 +75,32 @@ func (r *restoring) wholeLayout() error {
 	r.names()
 	r.book.Carried = r.part.Carried
 	r.wroteSheet(r.to.Sheet)
+	// Cells that come back with the whole layout take back a move, and nothing says from where.
+	r.emptied = slices.DeleteFunc(r.emptied, func(b box) bool {
+		if b.sheet == r.to.Sheet {
+			r.addMove(abi.Move{From: b.region()}, rangeRestored)
+		}
+		return b.sheet == r.to.Sheet
+	})
 	return nil
 }
 
 func (r *restoring) names() {
 	r.changeBook()
 	for _, pair := range [...][2]*[]book.Name{{&r.book.Names, &r.part.Names}, {&r.to.Names, &r.from.Names}} {
-		r.everything = r.everything || !native.Same(pair[0], pair[1], (*native.Codec).Names)
+		names := differing(*pair[0], *pair[1], spelling(writeName))
+		for _, name := range names {
+			r.wroteScope(nameScopeOf(name.Name))
+		}
+		if len(names) == 0 && !native.Same(pair[0], pair[1], (*native.Codec).Names) {
+			r.wroteScope(settingsScope) // Only their order differs.
+		}
 		*pair[0] = *pair[1]
 	}
 	r.engine.Restructure()
 }
+
+func writeName(c *native.Codec, name *book.Name) { c.Names(&[]book.Name{*name}) }
 
 func (r *restoring) restyled(lines book.Lines) book.Lines {
 	return mapped(lines, func(run *book.LineRun) bool {

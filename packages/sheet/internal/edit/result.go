@@ -38,7 +38,8 @@ func (f *findings) add(list *[]finding, s *book.Sheet, at address.Cell, cause st
 	if index < 0 {
 		f.bytes += groupBytes + worstEscape*(len(s.Name)+len(cause))
 	}
-	switch f.more = f.bytes > resultRoom; {
+	f.more = f.bytes > resultRoom
+	switch {
 	case f.more:
 	case index < 0:
 		*list = append(*list, finding{s.Name, cause, []string{cell}})
@@ -86,7 +87,7 @@ func (e *Editor) findInvalid(found *findings, position int, s *book.Sheet) {
 	checker := rules.NewChecker(e.Context(), position)
 	check := func(at address.Cell) bool {
 		if rule := checker.Broken(at); rule != nil {
-			found.add(&found.invalid, s, at, shortened(rules.Requirement(rule, at)))
+			found.add(&found.invalid, s, at, value.Shortened(rules.Requirement(rule, at), book.MaxShortText))
 		}
 		return !found.more
 	}
@@ -148,14 +149,6 @@ func eachCell(stretches []grid.Stretch, visit func(address.Cell) bool) {
 			}
 		}
 	}
-}
-
-func shortened(text string) string {
-	const most = 255
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
 }
 
 func writeFindings(w *jsonio.Writer, name, cause string, list []finding) {

@@ -35,6 +35,9 @@ type rewriting struct {
 	concerns func(f *formula.Formula, s *book.Sheet) bool
 	// placed is a sheet whose cells and rules the caller rewrites itself, since they also move.
 	placed *book.Sheet
+	// wrote, if there is one, is told where formulas changed: in cells, in a sheet's settingsBox or, on no sheet,
+	// in the workbook itself. References that only follow their content need none.
+	wrote func(*book.Sheet, address.Area)
 }
 
 // byRef makes a rewriting that changes references one by one. Neighbours that end up the same share the result.
@@ -79,13 +82,14 @@ func pointingInto(targets ...*book.Sheet) func(*formula.Formula, *book.Sheet) bo
 	}
 }
 
-// rewrite changes every formula of the workbook, and records the sheets on which any changed.
+// rewrite changes every formula of the workbook.
 func (e *Editor) rewrite(change rewriting) {
 	e.engine.Restructure()
 	own := rewriter{rewriting: change}
 	if names, carried := own.names(e.book.Names), own.carried(e.book.Carried); own.changed {
 		e.changeBook()
 		e.book.Names, e.book.Carried = names, carried
+		own.report(settingsBox)
 	}
 	for _, s := range e.book.Sheets {
 		e.rewriteSheet(s, change)
@@ -110,12 +114,10 @@ func (e *Editor) rewriteSheet(s *book.Sheet, change rewriting) {
 	if r.changed {
 		e.changeSheet(s)
 		*s = rewritten
+		r.report(settingsBox)
 	}
 	if s != change.placed {
 		r.cells()
-	}
-	if r.changed {
-		e.wroteSheet(s)
 	}
 }
 
@@ -132,6 +134,12 @@ func (r *rewriter) apply(f **formula.Formula, where site) {
 		r.where = where
 		rewritten := r.formula(*f, &r.where)
 		*f, r.changed = rewritten, r.changed || rewritten != *f
+	}
+}
+
+func (r *rewriter) report(area address.Area) {
+	if r.wrote != nil {
+		r.wrote(r.sheet, area)
 	}
 }
 
@@ -207,6 +215,9 @@ func (r *rewriter) run(column int, run grid.Run) {
 		rewritten, end := run.Formula, at.Row+1
 		if r.apply(&rewritten, staying(r.sheet, at)); r.steady != nil {
 			end = min(end+r.steady(run.Formula, at.Row), run.Bottom+1)
+		}
+		if rewritten != run.Formula {
+			r.report(address.Sized(at, end-at.Row, 1))
 		}
 		for ; at.Row < end && rewritten != run.Formula; at.Row++ {
 			cell := r.sheet.Cells.Cell(at)

@@ -17,13 +17,22 @@ import (
 
 var errLastVisible = errors.New("a workbook needs at least one visible sheet")
 
+func errNoSheet(name string) error { return fmt.Errorf("there is no sheet named %.64q", name) }
+
+func errSheetExists(name string) error {
+	return fmt.Errorf("there is already a sheet named %.64q", name)
+}
+
 func (e *Editor) addSheet(fields request.Fields) error {
-	name := ""
-	for number := len(e.book.Sheets) + 1; name == "" || e.book.Sheet(name) != nil; number++ {
+	_, err := e.newSheet(fields, fields.TextOr("name", freeSheetName(e.book)), len(e.book.Sheets))
+	return err
+}
+
+func freeSheetName(b *book.Book) (name string) {
+	for number := len(b.Sheets) + 1; name == "" || b.Sheet(name) != nil; number++ {
 		name = "Sheet" + strconv.Itoa(number)
 	}
-	_, err := e.newSheet(fields, fields.TextOr("name", name), len(e.book.Sheets))
-	return err
+	return name
 }
 
 // newSheet adds a sheet at the command's position, or else at index.
@@ -36,6 +45,7 @@ func (e *Editor) newSheet(fields request.Fields, name string, index int) (*book.
 	added, err := e.book.AddSheet(name)
 	if err == nil {
 		e.reorder(added, index)
+		e.movedScope(name, name, sheetAdded)
 		e.wroteSheet(added)
 	}
 	return added, err
@@ -87,13 +97,12 @@ func (e *Editor) renameSheet(fields request.Fields) error {
 		return err
 	}
 	if other := e.book.Sheet(name); other != nil && other != s.Sheet {
-		return fmt.Errorf("there is already a sheet named %q", name)
+		return errSheetExists(name)
 	}
-	e.wroteSheet(s.Sheet)
+	e.movedScope(s.Name, name, sheetRenamed)
 	e.rewrite(renaming(s.Name, name))
 	e.changeSheet(s.Sheet)
 	s.Name = name
-	e.wroteSheet(s.Sheet)
 	return nil
 }
 
@@ -107,11 +116,12 @@ func (e *Editor) deleteSheet(fields request.Fields) error {
 	}
 	e.rewrite(e.leavingSpans(s, func(int, int) bool { return true }))
 	e.rewrite(byTree(func(f *formula.Formula, _ *book.Sheet) *formula.Formula { return withoutSheet(f, s.Name) }))
-	e.wroteSheet(s.Sheet)
 	e.reorder(s.Sheet, -1)
 	for i := range s.Tables {
+		e.removedTable(s.Sheet, &s.Tables[i])
 		e.breakLostColumns(s.Tables[i].Name)
 	}
+	e.removedSheet(s)
 	e.dropOrphans(s.Sheet)
 	return nil
 }
@@ -158,7 +168,7 @@ func (e *Editor) moveSheet(fields request.Fields) error {
 	}
 	e.rewrite(e.leavingSpans(s, func(own, other int) bool { return own < other && index >= other || own > other && index <= other }))
 	e.reorder(s.Sheet, index)
-	e.wroteSheet(s.Sheet)
+	e.movedScope(s.Name, s.Name, sheetMoved, strconv.Itoa(s.Index))
 	return nil
 }
 
@@ -215,7 +225,13 @@ func (e *Editor) setWorkbook(fields request.Fields) error {
 		return errors.New("the active sheet must be a visible one")
 	}
 	e.changeBook()
-	e.book.Settings, e.everything = settings, true
+	// These change what typed text means, or the numbers themselves.
+	old := e.book.Settings
+	if settings.Locale != old.Locale || settings.Date1904 != old.Date1904 || settings.AsDisplayed != old.AsDisplayed {
+		e.everything = true
+	}
+	e.book.Settings = settings
+	e.wroteScope(settingsScope)
 	e.engine.SettingsChanged()
 	return nil
 }

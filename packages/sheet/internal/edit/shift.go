@@ -79,6 +79,14 @@ func (s *shift) source(at address.Cell) address.Cell {
 	return area.First()
 }
 
+// frozen returns how many lines are frozen after the shift.
+func (s *shift) frozen(count int) int {
+	if s.index >= count {
+		return count
+	}
+	return min(max(count+s.count, s.index), s.limit()-1)
+}
+
 func (s *shift) lines(lines book.Lines) (shifted book.Lines) {
 	for _, run := range lines {
 		if run.First == 0 && run.Last == s.limit()-1 {

@@ -77,7 +77,7 @@ func (e *Editor) permute(s sheet, area address.Area, order []int) {
 		return
 	}
 	e.engine.Rearrange()
-	e.wroteSheet(s.Sheet)
+	e.movedRows(s.Sheet, area, order)
 	e.headersWritten = true
 	// A formula moves as a copy would, except that what it has from other sheets goes with its row.
 	change := byRef(func(ref formula.Ref, where *site) formula.Ref {
@@ -87,6 +87,12 @@ func (e *Editor) permute(s sheet, area address.Area, order []int) {
 		return ref
 	})
 	columns := slices.Collect(s.Cells.Columns(area.Left, area.Right))
+	for _, column := range columns {
+		if hasResults(column, area.Top, area.Bottom) {
+			cells := address.Area{Top: area.Top, Left: column.Index, Bottom: area.Bottom, Right: column.Index}
+			e.results = append(e.results, box{s.Sheet, cells})
+		}
+	}
 	for _, column := range columns {
 		for at, role := range column.Roles(area.Top, area.Bottom, grid.Anchor|grid.Spilled) {
 			if _, whole := wholeArray(s.Cells, at, role); !whole {
@@ -113,6 +119,19 @@ func (e *Editor) permute(s sheet, area address.Area, order []int) {
 		}
 	}
 	e.permuteAttachments(s, area, order)
+}
+
+// hasResults reports whether some rows of a column hold a formula, or what one spills.
+func hasResults(column *grid.Column, top, bottom int) bool {
+	for first, b := range column.Blocks(top, bottom) {
+		if b.Computed()&grid.Slots(first, top, bottom) != 0 {
+			return true
+		}
+	}
+	for range column.Roles(top, bottom, grid.Spilled) {
+		return true
+	}
+	return false
 }
 
 func namesOnlyOwnSheet(f *formula.Formula) bool {

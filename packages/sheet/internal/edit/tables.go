@@ -44,7 +44,8 @@ func (e *Editor) setTable(fields request.Fields) error {
 		return err
 	}
 	e.headersWritten = true
-	e.wroteSheet(s.Sheet)
+	e.renamedAt(s.Sheet, area.First(), tableSet, digest(name))
+	e.wroteSettings(s.Sheet)
 	e.breakLostColumns(table.Name)
 	return nil
 }
@@ -96,10 +97,11 @@ func (e *Editor) deleteTable(fields request.Fields) error {
 		})
 		return plain.WithRefs(refs)
 	}))
+	e.removedTable(s.Sheet, table)
 	e.showFiltered(s, table.Filter)
 	e.changeSheet(s.Sheet)
 	s.Tables = without(s.Tables, func(t book.Table) bool { return t.Name == table.Name })
-	e.wroteSheet(s.Sheet)
+	e.wroteSettings(s.Sheet)
 	return nil
 }
 
@@ -214,12 +216,17 @@ func (e *Editor) syncTableHeaders() {
 func (e *Editor) syncHeader(s sheet, index int) {
 	table := s.Tables[index]
 	table.Columns = slices.Clone(table.Columns)
-	renamed, changed := map[string]string{}, false
+	renamed, changed, kind := map[string]string{}, false, headingRenamed
 	for i, name := range headerNames(s, &table) {
-		if at := table.Area.First().Offset(0, i); table.Header && e.put(s, at, grid.Cell{Value: value.Text(name), Style: s.Cells.Cell(at).Style}) {
+		at, column := table.Area.First().Offset(0, i), &table.Columns[i]
+		if table.Header && e.put(s, at, grid.Cell{Value: value.Text(name), Style: s.Cells.Cell(at).Style}) {
 			e.wrote(s.Sheet, at.Area())
 		}
-		if column := &table.Columns[i]; column.Name != name {
+		if column.Name != "" && !strings.EqualFold(column.Name, name) {
+			e.renamedAt(s.Sheet, at, kind, digest(table.Name), digest(column.Name), digest(name))
+			kind = headingAlso
+		}
+		if column.Name != name {
 			renamed[value.Fold(column.Name)], column.Name, changed = name, name, true
 		}
 	}

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
@@ -105,6 +104,10 @@ func (e *Editor) parse(s sheet, at address.Cell, text string) (*formula.Formula,
 
 // resolved returns a new formula with its sheets spelled as they are named, and notes that the batch uses them.
 func (e *Editor) resolved(f *formula.Formula) (*formula.Formula, error) {
+	if f != e.latestEntered {
+		e.latestEntered = f
+		e.useWordsOf(f)
+	}
 	if !slices.ContainsFunc(f.Refs, func(ref formula.Ref) bool { return ref.Sheet != "" }) {
 		return f, nil
 	}
@@ -114,7 +117,7 @@ func (e *Editor) resolved(f *formula.Formula) (*formula.Formula, error) {
 			if named := e.book.Sheet(*name); named != nil && refs[i].Book == "" {
 				*name = named.Name
 			} else if *name != "" && refs[i].Book == "" {
-				return nil, fmt.Errorf("there is no sheet named %.64q", *name)
+				return nil, errNoSheet(*name)
 			}
 		}
 	}

@@ -59,6 +59,16 @@ func (j *Journal) Rollback() {
 	j.Begin()
 }
 
+// Settle makes what a grid now holds count as there since Begin. It is for a new grid, which a rollback discards.
+func (j *Journal) Settle(g *Grid) {
+	j.saved = slices.DeleteFunc(j.saved, func(s savedBlock) bool {
+		if s.column.grid == g {
+			s.block.batch = 0
+		}
+		return s.column.grid == g
+	})
+}
+
 // Save must come before any write to b, the block that holds row.
 func (c *Column) Save(b *Block, row int) {
 	if b.batch != c.grid.journal.batch {

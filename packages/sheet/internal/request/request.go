@@ -115,3 +115,8 @@ func (f Fields) Choice(name string, words ...string) string {
 func Box(area address.Area) abi.Box {
 	return abi.Box{int32(area.Top + 1), int32(area.Left + 1), int32(area.Bottom + 1), int32(area.Right + 1)}
 }
+
+// AreaOf is the opposite of Box.
+func AreaOf(box abi.Box) address.Area {
+	return address.Area{Top: int(box[0]) - 1, Left: int(box[1]) - 1, Bottom: int(box[2]) - 1, Right: int(box[3]) - 1}
+}

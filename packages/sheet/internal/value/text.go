@@ -22,6 +22,17 @@ func TextLength(text string) (length int) {
 // TooLong reports whether a text has more than MaxTextLength characters.
 func TooLong(text string) bool { return len(text) > MaxTextLength && TextLength(text) > MaxTextLength }
 
+// Shortened returns a text's first characters, with an ellipsis if it has more.
+func Shortened(text string, characters int) string {
+	for index := range text {
+		if characters == 0 {
+			return text[:index] + "…"
+		}
+		characters--
+	}
+	return text
+}
+
 // Round15 rounds to the 15 significant digits that a spreadsheet shows.
 func Round15(number float64) float64 {
 	if math.Abs(number) < 1e15 && number == math.Trunc(number) {

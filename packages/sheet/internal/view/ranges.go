@@ -166,7 +166,7 @@ func (q *query) find() error {
 				q.w.BeginObject()
 				q.text("sheet", s.Name)
 				q.text("cell", at.String())
-				q.text("text", shortened(text, maxExcerpt))
+				q.text("text", value.Shortened(text, maxExcerpt))
 				q.w.EndObject()
 			}
 		}
@@ -174,15 +174,6 @@ func (q *query) find() error {
 	q.w.EndArray()
 	q.count("total", total)
 	return nil
-}
-
-func shortened(text string, characters int) string {
-	for index := range text {
-		if characters--; characters < 0 {
-			return text[:index] + "…"
-		}
-	}
-	return text
 }
 
 // filterValues answers with the distinct texts of a range, in the order of their values, as a filter's list shows them.

@@ -15,6 +15,7 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 	"github.com/crafthost/crafthost/packages/sheet/internal/rules"
+	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
 // How much of a workbook its preview shows.
@@ -136,7 +137,7 @@ func (v Viewer) renderCell(s *book.Sheet, at address.Cell, formatter *rules.Form
 	if a.Text == "" {
 		return cell
 	}
-	cell.Children = []abi.Node{emphasised(abi.Text(shortened(a.Text, previewCharacters)), &style.Font)}
+	cell.Children = []abi.Node{emphasised(abi.Text(value.Shortened(a.Text, previewCharacters)), &style.Font)}
 	if color := (book.Color{RGB: cmp.Or(a.Color, style.Font.Color.RGB)}); color.IsValid() && color.RGB != v.book.Styles.At(0).Font.Color.RGB {
 		cell = cell.With("color", color.RGB)
 	}
@@ -145,7 +146,7 @@ func (v Viewer) renderCell(s *book.Sheet, at address.Cell, formatter *rules.Form
 	}
 	title := ""
 	if a.Formula != nil {
-		title = shortened(v.input(s, at, &a.Cell), previewCharacters)
+		title = value.Shortened(v.input(s, at, &a.Cell), previewCharacters)
 	}
 	if flag := native.FlagWord(a.Role); flag != "" {
 		cell, title = cell.With("class", "flagged"), strings.TrimSpace(title+" (depends on something that Sheet cannot calculate)")

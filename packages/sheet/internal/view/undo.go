@@ -114,11 +114,40 @@ func (u *undoing) settings() {
 	u.w.EndObject()
 }
 
-// rearranged returns the sheets that the edit wrote whole.
-func (u *undoing) rearranged() []*book.Sheet {
-	return slices.DeleteFunc(slices.Clone(u.book.Sheets), func(s *book.Sheet) bool {
-		return !slices.ContainsFunc(u.written, func(r abi.Region) bool { return r.Box == nil && (r.Scope == "" || r.Scope == s.Name) })
-	})
+// rearranged returns the sheets that come back whole, and the places that the edit took from their readers.
+func (u *undoing) rearranged(commands []*guest.Args) (whole []*book.Sheet, broken []place) {
+	for _, region := range u.written {
+		if region.Scope == "" {
+			return u.book.Sheets, nil
+		}
+		if s := u.book.Sheet(region.Scope); s != nil && region.Box == nil {
+			whole = append(whole, s)
+		}
+	}
+	for _, args := range commands {
+		done := request.Fields{Args: args, Book: u.book}
+		switch done.String("kind") {
+		case "name.set", "name.rename", "name.delete":
+			return u.book.Sheets, nil
+		case "rows.insert", "columns.insert", "rows.delete", "columns.delete", "range.move":
+			s := done.Sheet("sheet")
+			for _, moved := range [...]sheet{s, done.SheetOr("to_sheet", s)} {
+				whole = append(whole, moved.Sheet)
+				broken = append(broken, place{sheet: moved.Sheet, area: address.Everything})
+			}
+		case "range.sort", "range.reorder":
+			s := done.Sheet("sheet").Sheet
+			whole, broken = append(whole, s), append(broken, tableHeaders(s, done.Area("range"))...)
+		case "table.set", "table.delete":
+			if table, index := u.book.Table(done.String("name")); table != nil {
+				s := u.book.Sheets[index]
+				whole, broken = append(whole, s), append(broken, place{sheet: s, area: table.Area})
+			} else if done.Has("sheet") {
+				whole = append(whole, done.Sheet("sheet").Sheet)
+			}
+		}
+	}
+	return whole, broken
 }
 
 // layoutWrittenBy names the parts of a sheet's layout that a command can change without rearranging the sheet.
@@ -151,7 +180,7 @@ func hasWholeLines(area address.Area) bool {
 // restoreWritten puts back every region that the edit wrote.
 func (u *undoing) restoreWritten(commands []*guest.Args) {
 	var parts []string
-	writesCells := false
+	writesCells, onlyStyles := false, true
 	for _, args := range commands {
 		kind := args.String("kind")
 		if strings.HasPrefix(kind, "sheet.") && kind != "sheet.set" || strings.HasPrefix(kind, "workbook.") || kind == "protection.set" {
@@ -159,30 +188,43 @@ func (u *undoing) restoreWritten(commands []*guest.Args) {
 		}
 		parts = append(parts, layoutWrittenBy(request.Fields{Args: args, Book: u.book}, kind)...)
 		writesCells = writesCells || strings.HasPrefix(kind, "cell.") || strings.HasPrefix(kind, "range.") || kind == "text.replace"
+		onlyStyles = onlyStyles && kind == "range.style"
 	}
-	whole := u.rearranged()
+	whole, broken := u.rearranged(commands)
+	var rest, withSettings []*book.Sheet
+	grew := false
 	for _, s := range u.book.Sheets {
 		if slices.Contains(whole, s) {
 			u.restoreArea(s, address.Everything)
-			u.restoreLayout(s, "all")
 			continue
 		}
+		rest = append(rest, s)
 		own := slices.DeleteFunc(slices.Clone(u.written), func(r abi.Region) bool { return r.Scope != s.Name })
 		for _, region := range own {
-			if area, hasCells := boxArea(region.Box); hasCells && writesCells {
-				u.restoreArea(s, area)
-				if len(tableHeaders(s, area)) > 0 {
-					parts = append(parts, "headers")
-				}
-				if mayHaveGrown(s, area) {
-					parts = append(parts, "tables", "rules")
-				}
+			if *region.Box == (abi.Box{}) {
+				withSettings = append(withSettings, s)
+			}
+			area, hasCells := boxArea(region.Box)
+			if !hasCells || !writesCells {
+				continue
+			}
+			u.restoreArea(s, area)
+			if headers := tableHeaders(s, area); len(headers) > 0 && !onlyStyles {
+				parts, broken = append(parts, "headers"), append(broken, headers...)
+			}
+			if mayHaveGrown(s, area) {
+				parts, grew = append(parts, "tables", "rules"), true
 			}
 		}
 		if len(own) > 0 && len(parts) > 0 {
 			u.restoreLayout(s, slices.Compact(slices.Sorted(slices.Values(parts)))...)
 		}
 	}
+	layouts := slices.Concat(whole, u.restoreReaders(broken, rest))
+	if grew || len(whole) > 0 {
+		layouts = append(layouts, withSettings...) // A name or rule that grows with a table writes that box.
+	}
+	u.restoreLayouts(layouts)
 }
 
 // mayHaveGrown reports whether an area that was written holds a whole row below a table, or a whole column beside it.
@@ -197,5 +239,5 @@ func mayHaveGrown(s *book.Sheet, area address.Area) bool {
 
 // boxArea returns the cells of a region's box, without the headings.
 func boxArea(box *abi.Box) (address.Area, bool) {
-	return address.Everything.Intersect(address.Area{Top: int(box[0]) - 1, Left: int(box[1]) - 1, Bottom: int(box[2]) - 1, Right: int(box[3]) - 1})
+	return address.Everything.Intersect(request.AreaOf(*box))
 }

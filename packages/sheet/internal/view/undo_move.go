@@ -6,18 +6,10 @@ import (
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
-	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/ordering"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
-	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
-
-// place is some cells of a sheet.
-type place struct {
-	sheet *book.Sheet
-	area  address.Area
-}
 
 // reverseMove moves cells back, and then restores what their moving overwrote or broke.
 func (u *undoing) reverseMove(kind string, done request.Fields) bool {
@@ -27,19 +19,20 @@ func (u *undoing) reverseMove(kind string, done request.Fields) bool {
 		overwritten, broken = u.reverseLines(kind, done)
 	case "range.sort":
 		s, area := done.Sheet("sheet").Sheet, done.Area("range")
-		if !u.reverseSort(s, done) {
-			overwritten, broken = []place{{s, area}}, tableHeaders(s, area)
+		if u.reverseSort(s, done) {
+			return true
 		}
+		overwritten, broken = []place{{sheet: s, area: area}}, tableHeaders(s, area)
 	case "range.move":
 		s, source := done.Sheet("sheet"), done.Area("range")
 		target := address.Sized(done.Cell("to"), source.Rows(), source.Columns())
-		to := place{done.SheetOr("to_sheet", s).Sheet, target}
+		to := place{sheet: done.SheetOr("to_sheet", s).Sheet, area: target, keepsTables: true}
 		gained, tables := to.growth()
-		overwritten = append([]place{{s.Sheet, source}, to}, gained...)
+		overwritten = append([]place{{sheet: s.Sheet, area: source, keepsTables: true}, to}, gained...)
 		broken = slices.Concat(overwritten, tables)
 	case "sheet.delete", "sheet.move":
 		s := done.Sheet("sheet")
-		broken = []place{{s.Sheet, address.Everything}}
+		broken = []place{{sheet: s.Sheet, area: address.Everything, onlySpans: kind == "sheet.move"}}
 		if position := func() { u.count("position", s.Index+1) }; kind == "sheet.move" {
 			u.add(kind, s.Name, position)
 		} else {
@@ -52,15 +45,22 @@ func (u *undoing) reverseMove(kind string, done request.Fields) bool {
 	for _, each := range overwritten {
 		u.restoreArea(each.sheet, each.area)
 	}
-	for _, s := range u.rearranged() {
-		if len(broken) > 0 {
-			u.restoreFormulas(s, func(f *formula.Formula, at address.Cell) bool {
-				return slices.ContainsFunc(broken, func(p place) bool { return p.isUsedBy(f, s, at) })
-			})
-		}
-		u.restoreLayout(s, "all")
+	layouts := u.restoreReaders(broken, u.book.Sheets)
+	if kind != "sheet.move" {
+		s := done.Sheet("sheet")
+		layouts = append(layouts, s.Sheet, done.SheetOr("to_sheet", s).Sheet)
 	}
+	u.restoreLayouts(layouts)
 	return true
+}
+
+// restoreLayouts puts back all of the layout of some sheets, which may be listed twice.
+func (u *undoing) restoreLayouts(sheets []*book.Sheet) {
+	for _, s := range u.book.Sheets {
+		if slices.Contains(sheets, s) {
+			u.restoreLayout(s, "all")
+		}
+	}
 }
 
 // growth returns the cells that tables may take in when the place is filled, and those tables.
@@ -68,9 +68,9 @@ func (p place) growth() (gained, tables []place) {
 	for _, table := range p.sheet.Tables {
 		reach := table.Area.Hull(table.Area.Offset(1, 1))
 		if p.area.Overlaps(reach) && !p.area.Overlaps(table.Area) {
-			tables = append(tables, place{p.sheet, table.Area})
+			tables = append(tables, place{sheet: p.sheet, area: table.Area, keepsTables: true})
 			for _, area := range table.Area.Hull(p.area).Without(table.Area) {
-				gained = append(gained, place{p.sheet, area})
+				gained = append(gained, place{sheet: p.sheet, area: area})
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func (u *undoing) reverseLines(kind string, done request.Fields) (overwritten, b
 	if verb == "insert" {
 		u.add(lines+".delete", s.Name, fields)
 		*first = limit - count // the lines that were pushed off the sheet
-		return nil, []place{{s.Sheet, band}}
+		return nil, []place{{sheet: s.Sheet, area: band}}
 	}
 	u.add(lines+".insert", s.Name, func() {
 		fields()
@@ -140,30 +140,5 @@ func (u *undoing) reverseLines(kind string, done request.Fields) (overwritten, b
 		}
 	})
 	*last = index + count - 1
-	return []place{{s.Sheet, band}}, []place{{s.Sheet, band}}
-}
-
-// tableHeaders returns the header rows that an area touches. Writing to one renames columns.
-func tableHeaders(s *book.Sheet, area address.Area) (headers []place) {
-	for i := range s.Tables {
-		if header := address.Sized(s.Tables[i].Area.First(), 1, s.Tables[i].Area.Columns()); header.Overlaps(area) {
-			headers = append(headers, place{s, header})
-		}
-	}
-	return headers
-}
-
-// isUsedBy reports whether a formula in a cell of holder may refer to the place.
-func (p place) isUsedBy(f *formula.Formula, holder *book.Sheet, at address.Cell) bool {
-	for i := range p.sheet.Tables {
-		if table := &p.sheet.Tables[i]; table.Area.Overlaps(p.area) {
-			if text := value.Fold(f.Text(at)); strings.Contains(text, "[") || strings.Contains(text, value.Fold(table.Name)) {
-				return true
-			}
-		}
-	}
-	return slices.ContainsFunc(f.Refs, func(ref formula.Ref) bool {
-		onSheet := ref.Sheet == "" && holder == p.sheet || strings.EqualFold(ref.Sheet, p.sheet.Name)
-		return ref.LastSheet != "" || onSheet && (!ref.HasArea() || ref.Area(at).Overlaps(p.area))
-	})
+	return []place{{sheet: s.Sheet, area: band}}, []place{{sheet: s.Sheet, area: band}}
 }
