@@ -22,6 +22,7 @@ import { book, onSheet, usedPart } from "../model/book.ts";
 import { complain, isSettled, send, settled } from "../model/edits.ts";
 import { checkUnfiltered } from "../model/filters.ts";
 import { redraw } from "../model/frame.ts";
+import { touchedBy } from "../model/history.ts";
 import { patchCovering } from "../model/loader.ts";
 import { Patch } from "../model/patch.ts";
 import { isOneCell, selectArea, selection, target } from "../model/selection.ts";
@@ -62,12 +63,12 @@ export function cancelCopy(): void {
   redraw();
 }
 
-export function noteWrites({ whole, written }: Commit): void {
+export function noteWrites(commit: Commit): void {
   const { sheet, area, flavours } = clip ?? {};
-  const touched = written.some(
+  const touched = touchedBy(commit).some(
     ({ scope, box }) => scope === "" || (scope === sheet && (!box || (area && overlaps(boxArea(box), area)))),
   );
-  if (!clip || !flavours || !(whole || touched)) return;
+  if (!clip || !flavours || !(commit.whole || touched)) return;
   clip.outdated = true;
   cancelCopy();
 }

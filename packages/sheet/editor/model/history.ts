@@ -1,5 +1,5 @@
 /** The person's own edits, for undo and redo. */
-import type { Commit, Operation } from "../../../../abi/bridge/client.ts";
+import type { Commit, Operation, Region } from "../../../../abi/bridge/client.ts";
 
 export interface Step {
   commands: Operation[];
@@ -12,8 +12,23 @@ export const history = { done: [] as Step[], undone: [] as Step[] };
 const ownVersions = new Set<number>();
 const rearrangements: { version: number; scopes: string[] }[] = [];
 
+const isEmpty = ({ written, moves }: Commit) => written.length + moves.length === 0;
+
+/** The regions that a commit wrote, took content from or brought it to. */
+export const touchedBy = ({ written, moves }: Commit): Region[] => [
+  ...written,
+  ...moves.flatMap(({ from, to }) => (to ? [to, from] : [from])),
+];
+
+/** The scopes in which an address may mean something else after a commit. */
+export function rearrangedBy(commit: Commit): string[] {
+  if (commit.whole) return [""];
+  const regions = touchedBy({ ...commit, written: commit.written.filter(({ box }) => !box) });
+  return [...new Set(regions.map(({ scope }) => scope))];
+}
+
 export function remember(list: Step[], step: Step): void {
-  if (step.made.written.length === 0) return;
+  if (isEmpty(step.made)) return;
   ownVersions.add(step.made.version);
   list.push(step);
   if (list.length > mostSteps) list.shift();
@@ -21,12 +36,12 @@ export function remember(list: Step[], step: Step): void {
 
 export function record(step: Step): void {
   remember(history.done, step);
-  if (step.made.written.length > 0) history.undone.length = 0;
+  if (!isEmpty(step.made)) history.undone.length = 0;
 }
 
-export function noteRearrangement({ version, whole, written }: Commit): void {
-  const scopes = whole ? [""] : written.filter(({ box }) => !box).map(({ scope }) => scope);
-  if (scopes.length > 0) rearrangements.push({ version, scopes });
+export function noteRearrangement(commit: Commit): void {
+  const scopes = rearrangedBy(commit);
+  if (scopes.length > 0) rearrangements.push({ version: commit.version, scopes });
 }
 
 /** Reports whether a sheet was rearranged after a version, other than by an edit made here. */

@@ -31,9 +31,9 @@ export function need(areas: Need[]): void {
   void load();
 }
 
-export function invalidate({ whole, written }: Commit): void {
+export function invalidate({ whole, moves, written }: Commit): void {
   // Row 0 and column 0 stand for sizes and settings.
-  stale.outline ||= whole || written.some(({ box }) => !box || box[0] === 0 || box[1] === 0);
+  stale.outline ||= whole || moves.length > 0 || written.some(({ box }) => !box || box[0] === 0 || box[1] === 0);
   stale.cells = true;
   void load();
 }

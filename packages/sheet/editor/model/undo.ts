@@ -2,7 +2,7 @@
 import type { Operation } from "../../../../abi/bridge/client.ts";
 import { book, query } from "./book.ts";
 import { alone, commit, isConflict } from "./edits.ts";
-import { history, rearrangedSince, remember, type Step } from "./history.ts";
+import { history, rearrangedBy, rearrangedSince, remember, type Step, touchedBy } from "./history.ts";
 
 const undoFields = new Set("kind sheet to_sheet name to range row column count what protected keys header".split(" "));
 
@@ -27,14 +27,14 @@ async function travel(from: Step[], to: Step[], commandsFor: (step: Step) => Pro
     if (!step) return;
     const { commands, made } = step;
     try {
-      if (made.written.some(({ scope }) => rearrangedSince(made.version, scope))) {
+      if (touchedBy(made).some(({ scope }) => rearrangedSince(made.version, scope))) {
         throw new Error("The sheet has been rearranged since. History has its earlier versions.");
       }
       const edit = { commands: await commandsFor(step), baseVersion: made.version };
       if (edit.commands.length > 0) await commit(edit, (latest) => remember(to, { commands, made: latest }));
     } catch (error) {
       // The steps beyond this one count on the cells being where it would have put them.
-      if (!isConflict(error) || made.written.some(({ box }) => !box)) from.length = 0;
+      if (!isConflict(error) || rearrangedBy(made).length > 0) from.length = 0;
       throw error;
     }
   });

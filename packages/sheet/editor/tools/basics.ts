@@ -17,7 +17,7 @@ import {
 import { book, onSheet, visibleSheets } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { isSettled, send } from "../model/edits.ts";
-import { history, type Step } from "../model/history.ts";
+import { history, type Step, touchedBy } from "../model/history.ts";
 import { isOneCell, selectArea, selection } from "../model/selection.ts";
 import { redo as redoStep, undo as undoStep } from "../model/undo.ts";
 import { alsoOn, editing, viewing } from "./action.ts";
@@ -31,7 +31,8 @@ const patience = 1500;
 async function showing(travel: () => Promise<Step | undefined>) {
   const before = selection();
   const notice = setTimeout(showMessage, patience, "This takes a moment. What you type meanwhile is kept.");
-  const [region] = (await travel().finally(() => clearTimeout(notice)))?.made.written ?? [];
+  const step = await travel().finally(() => clearTimeout(notice));
+  const [region] = step ? touchedBy(step.made) : [];
   if (!region || entry() || selection() !== before || !visibleSheets().some(({ name }) => name === region.scope)) return;
   goTo(region.scope, region.box && covers(everything, boxArea(region.box)) ? boxArea(region.box) : undefined);
 }

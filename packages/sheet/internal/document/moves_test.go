@@ -94,6 +94,17 @@ func TestFormulasUseTheScopesThatTheyMention(t *testing.T) {
 	}
 }
 
+func TestAnUndoUsesTheSheetsThatItsFormulasMention(t *testing.T) {
+	for _, command := range []string{setCommand("D1 1"), `name.set "name":"Tax","formula":"=1"`, `note.set "cell":"A1","text":"x"`} {
+		w := withList(t)
+		w.do(setCommand("D1 =Other!A1"), `name.set "name":"Rate","formula":"=Other!$A$1"`, `link.set "range":"A1","location":"Other!A1"`)
+		inverse, _, _ := w.undoing(command)
+		if uses := w.do(inverse...).Uses; !slices.Contains(uses, "Other") {
+			t.Errorf("undoing %s uses %q", command, uses)
+		}
+	}
+}
+
 func TestAMandateForASheetCoversAllThatMovesOnIt(t *testing.T) {
 	for _, command := range []string{
 		`rows.insert "row":3`, `rows.delete "row":3`, sortByCost, `cell.set "cell":"B1","input":"Price"`,

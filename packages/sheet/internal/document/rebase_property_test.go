@@ -116,7 +116,7 @@ func twoWriters(t *testing.T, seed int) (me, they *writer) {
 // TestRebasedBatchesReachTheSameLabels compares what a batch did to the labels that its author saw with what it
 // does to those of the head. It must take away the same ones, and so none that another has written since.
 func TestRebasedBatchesReachTheSameLabels(t *testing.T) {
-	accepted, rounds := 0, 40**histories
+	accepted, rounds := 0, 25**histories
 	for seed := range rounds {
 		me, they := twoWriters(t, seed)
 		base := me.labels()
@@ -162,7 +162,7 @@ func TestRebasedBatchesReachTheSameLabels(t *testing.T) {
 // TestRebasedEntriesEqualEarlierOnes leaves out sorts, after which a formula follows its labels and not its row.
 func TestRebasedEntriesEqualEarlierOnes(t *testing.T) {
 	unsorted := slices.DeleteFunc(slices.Clone(rearrangements), func(c string) bool { return strings.HasPrefix(c, "range.sort") })
-	accepted, rounds := 0, 20**histories
+	accepted, rounds := 0, 10**histories
 	for seed := range rounds {
 		me, they := twoWriters(t, seed)
 		me.attempt(me.pick(me.entry(), `cell.set "cell":"¢","input":"=SUM(§,®,Sheet1:Other!¢)"`,

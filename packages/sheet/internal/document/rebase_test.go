@@ -102,6 +102,7 @@ const (
 	insertInside = `rows.insert "row":4`
 	deleteFood   = `rows.delete "row":3`
 	deleteTravel = `rows.delete "row":4`
+	deleteTotal  = `rows.delete "row":6`
 	insertLeft   = `columns.insert "column":"A"`
 	renameData   = `sheet.rename "name":"Data"`
 	moveList     = `range.move "range":"A1:B6","to":"D11"`
@@ -267,7 +268,7 @@ func TestRebaseSaysWhatClashes(t *testing.T) {
 		{"", insertAbove, `text.replace "find":"B5","replace":"B4"`,
 			"0 2 Sheet1[7 2 7 2] the text would be replaced in formulas, whose references may have changed"},
 		{"", insertInside, moveList,
-			"0 2 Sheet1[1 1 3 2] Sheet1!A1:B6 is no longer in one piece: rows or columns were inserted in it"},
+			"0 2 Sheet1[1 1 7 2] Sheet1!A1:B6 is no longer in one piece: rows or columns were inserted in it"},
 		{"", moveList, deleteTravel, "0 2 Sheet1[4 3 4 edge] Sheet1!4:4 lies among cells that were moved"},
 		{"D4 apart", sortByItem, deleteTravel, "0 2 Sheet1[4 3 4 edge] Sheet1!4:4 lies among cells that were sorted"},
 		{"", "B2 1", sortByCost + "; B3 175",
@@ -331,7 +332,7 @@ func longHistory(w *tester, count int) (changes []abi.Change) {
 		command := [...]string{`rows.insert "row":%d`, `cell.set "cell":"F%d","input":1`, `rows.delete "row":%d`}[i%3]
 		row := 1 + i*7919%9000
 		if i%3 == 2 {
-			row += 20_000
+			row += 100_000
 		}
 		applied, err := w.try(fmt.Sprintf(command, row))
 		if err != nil {
@@ -359,7 +360,8 @@ func BenchmarkRebase(b *testing.B) {
 		entries = append(entries, setCommand(fmt.Sprintf("C%d =A%d*B%d", row, row, row)))
 	}
 	w := opened(b, nil)
-	run("history", w, longHistory(w, 6000), entries...)
+	run("6000 versions", w, longHistory(w, 6000), entries...)
+	run("60000 versions", w, longHistory(w, 60_000), entries...)
 
 	w = filled(b, "A1 1", "A2 2")
 	w.do(`range.fill "source":"A1:A2","range":"A1:A200000","series":true`)

@@ -140,3 +140,28 @@ func TestUndoKeepsImportedValues(t *testing.T) {
 		}
 	}
 }
+
+func TestUndoReachesTheFormulasThatOnlyFollowed(t *testing.T) {
+	for _, batch := range []string{
+		deleteTravel, `rows.delete "row":5`, insertAbove + "; B5 1; " + deleteFood, "B1 Price", "A6 Gym", sortByCost,
+		`table.set "name":"Costs","range":"A1:A5"`, `table.delete "name":"Costs"`, moveToOther, renameRate,
+	} {
+		w := withList(t)
+		w.do(commands(deleteTotal + "; " + makeTable + "; " + defineRate + `; sheet.add "name":"Third"; sheet.add "name":"Locked"; ` +
+			"Third!A1 =Sheet1!B4+SUM(Sheet1!B2:B5,Costs[Cost])+Rate; Locked!A1 =SUM(Sheet1!Z:Z); " +
+			`name.set "name":"All","formula":"=Sheet1!$B$2:$B$5"; ` +
+			`validation.set "sheet":"Other","rule":{"ranges":["A1"],"type":"list","formulas":["=Sheet1!$A$2:$A$5"]}`)...)
+		if !strings.Contains(batch, ";") && batch != renameRate {
+			w.do(`protection.set "sheet":"Locked","protected":true`) // Its formula does not change.
+		}
+		before := w.authored()
+		inverse, _, err := w.undoing(commands(batch)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.do(inverse...)
+		if w.authored() != before {
+			t.Errorf("undoing %s led from\n%s\nto\n%s", batch, before, w.authored())
+		}
+	}
+}

@@ -77,6 +77,7 @@ func (e *Editor) setName(fields request.Fields) error {
 	if name.Formula, err = e.qualified(f, scope.Sheet); err != nil {
 		return err
 	}
+	e.useSheetsOf(name.Formula)
 	names := *scope.names
 	switch {
 	case index < 0:

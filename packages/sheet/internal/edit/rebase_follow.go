@@ -71,37 +71,46 @@ func (t *trail) boxes() []box {
 	return boxes
 }
 
-func (r *rebasing) follow(b box, how precision) trail { return r.followWhile(b, how, nil) }
+func (p *path) follow(b box, how precision) trail { return p.followFrom(0, b, how, nil) }
 
 // followWhile stops, with no pieces, at a sort of whole rows that a piece fails the test of.
-func (r *rebasing) followWhile(b box, how precision, survives func(*step, address.Area) bool) trail {
-	t := trail{pieces: []piece{wholeOf(b)}}
-	var spare []piece
-	for i := range r.steps {
-		s := &r.steps[i]
-		if s.wholeRows && survives != nil {
-			if slices.ContainsFunc(t.pieces, func(p piece) bool { return p.sheet == s.sheet && !survives(s, p.area) }) {
-				return trail{split: s}
-			}
-		}
-		if len(t.pieces) == 1 && !s.touches(&t.pieces[0].box) {
+func (p *path) followWhile(b box, how precision, survives func(*step, address.Area) bool) trail {
+	return p.followFrom(0, b, how, survives)
+}
+
+// followFrom follows a box from one of the steps on. Roughly, it takes in the lines that are inserted in it.
+func (p *path) followFrom(start int, b box, how precision, survives func(*step, address.Area) bool) (t trail) {
+	type onItsWay struct {
+		piece
+		next int
+	}
+	var few [4]piece
+	p.start()
+	for waiting := []onItsWay{{wholeOf(b), start}}; len(waiting) > 0; {
+		each := waiting[len(waiting)-1]
+		waiting = waiting[:len(waiting)-1]
+		i := p.next(&each.box, each.next, how == roughly)
+		if i == len(p.steps) {
+			t.pieces = append(t.pieces, each.piece)
 			continue
 		}
-		spare = spare[:0]
-		for j := range t.pieces {
-			found := true
-			if p := &t.pieces[j]; s.touches(&p.box) {
-				spare, found = s.carry(spare, *p, how)
-			} else {
-				spare = append(spare, *p)
-			}
-			if !found && !t.isUnsure() {
-				t.loss = s
-			}
+		s, parts, found := &p.steps[i], few[:0], true
+		switch {
+		case s.wholeRows && survives != nil && !survives(s, each.area):
+			return trail{split: s}
+		case !s.touches(&each.box), how == roughly && s.kind == shifted && s.span(&each.box):
+			parts = append(parts, each.piece)
+		case how != roughly || s.kind != shifted:
+			parts, found = s.carry(parts, each.piece, how)
 		}
-		t.pieces, spare = spare, t.pieces
-		if len(t.pieces) > 1 && t.split == nil {
+		if !found && !t.isUnsure() {
+			t.loss = s
+		}
+		if len(parts) > 1 && t.split == nil {
 			t.split = s
+		}
+		for _, part := range slices.Backward(parts) {
+			waiting = append(waiting, onItsWay{part, i + 1})
 		}
 	}
 	return t
@@ -160,13 +169,10 @@ func (r *rebasing) intact(b box) (box, error) {
 // spanned returns where a box is now as a range, which takes in new lines and loses deleted ones.
 func (r *rebasing) spanned(b box) (box, error) {
 	now := b
-	for i := range r.steps {
-		s := &r.steps[i]
-		if !s.touches(&now) {
-			continue
-		}
-		before := now
-		if !s.span(&now) {
+	r.start()
+	for i := r.next(&now, 0, true); i < len(r.steps); i = r.next(&now, i+1, true) {
+		s, before := &r.steps[i], now
+		if s.touches(&now) && !s.span(&now) {
 			return b, r.failure(b, before, s)
 		}
 	}

@@ -137,7 +137,14 @@ func (r *rebasing) referred(b box, ref *formula.Ref, where *holder) (box, error)
 		return !fixedRows && (where.floating || where.manyRows)
 	}
 	now := b
-	for i := range r.steps {
+	next := func(from int) int {
+		if where.floating {
+			return from
+		}
+		return r.next(&now, from, true)
+	}
+	r.start()
+	for i := next(0); i < len(r.steps); i = next(i + 1) {
 		s := &r.steps[i]
 		if !s.touches(&now) || stays(s) {
 			continue

@@ -46,6 +46,7 @@ type crossing struct {
 func (r *rebasing) crossingOf(c request.Fields) (crossing, shift, error) {
 	s, err := r.sheet(c, "sheet")
 	lines := *readShift(c, s)
+	r.changed()
 	return crossing{r, c, box{s, lines.band(lines.index, lines.index+lines.count-1)}}, lines, err
 }
 

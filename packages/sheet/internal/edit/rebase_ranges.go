@@ -239,6 +239,7 @@ func (r *rebasing) sortRange(c request.Fields) error {
 		to.area.Top++
 	}
 	r.steps, r.respelled = slices.Insert(r.steps, 0, step{kind: shuffled, box: from, version: r.latest}), true
+	r.changed()
 	r.written.carry(&step{kind: shuffled, box: to})
 	return nil
 }

@@ -81,7 +81,8 @@ func (r *rebasing) copySheet(c request.Fields) error {
 			r.written.list = append(r.written.list, w)
 		}
 	}
-	r.written.indexes = nil
+	r.changed()
+	r.written.changed()
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
+	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
@@ -36,6 +37,14 @@ func (e *Editor) restoreSheet(fields request.Fields) (err error) {
 		return err
 	}
 	r.from = r.part.Sheets[0]
+	if len(layout) > 0 {
+		for f := range r.from.LayoutFormulas() {
+			r.useAllOf(f)
+		}
+		for f := range r.part.OwnFormulas() {
+			r.useAllOf(f)
+		}
+	}
 	// A table's column names come back with the layout, and must not follow cells that are half restored.
 	defer func(before bool) { e.headersWritten = before }(e.headersWritten)
 	if fields.Has("clear") {
@@ -48,6 +57,22 @@ func (e *Editor) restoreSheet(fields request.Fields) (err error) {
 		err = r.layout(layout[i])
 	}
 	return err
+}
+
+// useAllOf notes what a formula mentions, since the part spells it as an earlier version did.
+func (r *restoring) useAllOf(f *formula.Formula) {
+	if f == nil || f == r.latestEntered {
+		return
+	}
+	r.latestEntered = f
+	r.useWordsOf(f)
+	r.useSheetsOf(f)
+	isMissing := func(name string) bool { return name != "" && r.book.Sheet(name) == nil }
+	for _, ref := range f.Refs {
+		if ref.Book == "" && (isMissing(ref.Sheet) || isMissing(ref.LastSheet)) {
+			r.aimedAt("") // It may have been renamed.
+		}
+	}
 }
 
 func readPart(data []byte) (*book.Book, error) {
@@ -94,6 +119,7 @@ func (r *restoring) cells() error {
 		}
 		cell = portable(r.from.Cells, at, cell)
 		cell.Style = r.style(cell.Style)
+		r.useAllOf(cell.Formula)
 		r.replace(at, cell)
 		r.wrote(r.to.Sheet, at.Area())
 	}

@@ -217,8 +217,8 @@ func (e *Editor) showOrHide(s sheet) error {
 func (e *Editor) setWorkbook(fields request.Fields) error {
 	settings := e.book.Settings
 	fields.Read("settings", func(r *jsonio.Reader) { native.Object(native.Reading(r), &settings, native.SettingsFields) })
+	e.aimedAt("") // The active sheet is given by its position.
 	if err := cmp.Or(fields.Err(), native.CheckSettings(&settings)); err != nil || settings == e.book.Settings {
-		e.aimedAt("")
 		return err
 	}
 	if settings.ActiveSheet >= len(e.book.Sheets) || e.book.Sheets[settings.ActiveSheet].Visibility != "" && settings.ActiveSheet != e.book.Settings.ActiveSheet {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -32,53 +33,29 @@ func (u *undoing) restoreReaders(broken []place, sheets []*book.Sheet) (layouts 
 	}
 	readsOn := func(holder *book.Sheet) func(*formula.Formula, address.Cell) bool {
 		return func(f *formula.Formula, at address.Cell) bool {
-			return f != nil && slices.ContainsFunc(broken, func(p place) bool { return p.isUsedBy(f, holder, at) })
+			return slices.ContainsFunc(broken, func(p place) bool { return p.isUsedBy(f, holder, at) })
 		}
 	}
 	for _, s := range sheets {
 		u.restoreFormulas(s, readsOn(s))
-		if anyInLayout(s, readsOn(s)) {
+		if anyPasses(s.LayoutFormulas(), readsOn(s)) {
 			layouts = append(layouts, s)
 		}
 	}
 	// The workbook's own names come back with any sheet's layout.
-	if anyInLayout(&book.Sheet{Names: u.book.Names, Carried: u.book.Carried}, readsOn(nil)) {
+	if anyPasses(u.book.OwnFormulas(), readsOn(nil)) {
 		layouts = append(layouts, broken[0].sheet)
 	}
 	return layouts
 }
 
-// anyInLayout reports whether a formula that a sheet holds outside its cells passes a test. It may be nil.
-func anyInLayout(s *book.Sheet, test func(*formula.Formula, address.Cell) bool) (found bool) {
-	try := func(at address.Cell, formulas ...*formula.Formula) {
-		found = found || slices.ContainsFunc(formulas, func(f *formula.Formula) bool { return test(f, at) })
-	}
-	for _, name := range s.Names {
-		try(address.Cell{}, name.Formula)
-	}
-	for _, link := range s.Hyperlinks {
-		try(address.Cell{}, link.Location)
-	}
-	for _, carried := range s.Carried {
-		for _, link := range carried.Links {
-			try(address.Cell{}, link.Formula)
+func anyPasses(formulas iter.Seq2[*formula.Formula, address.Cell], test func(*formula.Formula, address.Cell) bool) bool {
+	for f, at := range formulas {
+		if test(f, at) {
+			return true
 		}
 	}
-	for _, rule := range s.Conditionals {
-		try(book.Origin(rule.Areas), rule.Formulas...)
-		for _, stop := range rule.Stops {
-			try(book.Origin(rule.Areas), stop.Value)
-		}
-	}
-	for _, rule := range s.Validations {
-		try(book.Origin(rule.Areas), rule.Formulas...)
-	}
-	for _, table := range s.Tables {
-		for i, column := range table.Columns {
-			try(table.Data().First().Offset(0, i), column.Formula, column.TotalsFormula)
-		}
-	}
-	return found
+	return false
 }
 
 // tableHeaders returns what an area has of tables' header rows. Writing there renames columns.
