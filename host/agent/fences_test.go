@@ -66,11 +66,20 @@ func TestAMandateBindsWritesAndNotTheirResults(t *testing.T) {
 	s.export("a.csv").Holds("rent,11\nfood,22\ntotal,33\n")
 }
 
-func TestAMandateDoesNotOutliveARearrangement(t *testing.T) {
+func TestAMandateFollowsItsCells(t *testing.T) {
 	s := sheetSite(t)
 	a := s.task(s.ada, "Sheet1!B1")
 	edit(s.bob, J{"kind": "rows.insert", "sheet": "Sheet1", "row": 1, "count": 1}).Want(200)
-	acquired(a)(change("one", "2", setCell("B1", "11"))).Want(409, "new task").Has("reason", "mandate_moved")
+	apply := acquired(a)
+	apply(change("above", "2", setCell("B1", "11"))).Want(403).Has("error", "effect_out_of_mandate")
+	apply(change("moved", "2", setCell("B2", "11"))).Want(200)
+}
+
+func TestAMandateDoesNotOutliveItsCells(t *testing.T) {
+	s := sheetSite(t)
+	a := s.task(s.ada, "Sheet1!B1")
+	edit(s.bob, J{"kind": "rows.delete", "sheet": "Sheet1", "row": 1}).Want(200)
+	acquired(a)(change("gone", "2", setCell("B1", "11"))).Want(409, "new task").Has("reason", "mandate_moved")
 }
 
 func TestAReadSetGuardsWhatAChangeWasWorkedOutFrom(t *testing.T) {
