@@ -95,7 +95,8 @@ func (s *frameSource) frame() (frame Frame, err error) {
 	total := int64(0)
 	for i := range int(count) {
 		size := binary.LittleEndian.Uint32(sizes[4*i:])
-		if total += int64(size); total > MaxFrameBytes {
+		total += int64(size)
+		if total > MaxFrameBytes {
 			return Frame{}, fmt.Errorf("the frame is larger than the limit of %d MiB", MaxFrameBytes>>20)
 		}
 		switch part, err := s.next(int(size)); {

@@ -59,7 +59,8 @@ func New(manifest Manifest, files map[string][]byte) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	if pkg.Manifest, err = ParseManifest(encoded); err != nil {
+	pkg.Manifest, err = ParseManifest(encoded)
+	if err != nil {
 		return nil, err
 	}
 	pkg.Files[ManifestName], pkg.Pin = encoded, Pin(encoded)

@@ -58,7 +58,8 @@ func unpack(compressed io.Reader, trust func(pin string, manifest *Manifest) err
 		stream.left += file.Size + entryOverhead
 	}
 	checker := NewChecker(pkg.Manifest)
-	if err = readFiles(archive, checker, pkg.Files); err == nil {
+	err = readFiles(archive, checker, pkg.Files)
+	if err == nil {
 		err = readEnd(stream)
 	}
 	if err != nil {
@@ -184,7 +185,8 @@ func (c *cappedReader) Read(p []byte) (int, error) {
 		return 0, c.exceeded
 	}
 	n, err := c.source.Read(p[:min(int64(len(p)), c.left+1)])
-	if c.left -= int64(n); c.left < 0 {
+	c.left -= int64(n)
+	if c.left < 0 {
 		return 0, c.exceeded
 	}
 	return n, err

@@ -69,7 +69,8 @@ func (a *Args) Read(name string, read func(*jsonio.Reader)) {
 	}
 	f.used = true
 	r := a.spare
-	if a.spare = nil; r == nil {
+	a.spare = nil
+	if r == nil {
 		r = new(jsonio.Reader)
 	}
 	r.Revisit(f.value)
@@ -160,7 +161,8 @@ func (a *Args) Region(name string) (region abi.Region) {
 // read replaces a with the next command or query of r.
 func (a *Args) read(r *jsonio.Reader) error {
 	*a = Args{Kind: a.Kind, Actor: a.Actor, fields: a.fields[:0], spare: a.spare}
-	if a.readFields(r); r.Err() != nil {
+	a.readFields(r)
+	if r.Err() != nil {
 		return r.Err()
 	}
 	if kind := a.Bytes("kind"); string(kind) != a.Kind {

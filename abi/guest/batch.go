@@ -15,7 +15,8 @@ func Apply(doc Document, now abi.Moment, batch []byte) (abi.Applied, error) {
 
 func apply(doc Document, now abi.Moment, batch []byte, command *Args) (applied abi.Applied, err error) {
 	doc.Begin(now)
-	if err = runCommands(doc, batch, command); err == nil {
+	err = runCommands(doc, batch, command)
+	if err == nil {
 		applied, err = doc.Finish()
 	}
 	if err != nil {

@@ -82,7 +82,8 @@ func serve(call abi.Call) int32 {
 	small := call == abi.Apply && len(request.Body) < smallBytes
 	reply := registered.Answer(call, request)
 	writeFrame(&reply)
-	if smallCalls++; !small || smallCalls == callsBetweenYields {
+	smallCalls++
+	if !small || smallCalls == callsBetweenYields {
 		smallCalls = 0
 		runtime.Gosched()
 	}

@@ -154,7 +154,8 @@ func (r *Reader) scanNumber() (value float64, exact bool) {
 	}
 	decimals := 0
 	if r.skip('.', '.') {
-		if mantissa, decimals = r.digits(mantissa); decimals == 0 {
+		mantissa, decimals = r.digits(mantissa)
+		if decimals == 0 {
 			r.Fail("expected digits after the decimal point")
 			return 0, false
 		}

@@ -78,7 +78,8 @@ func (r *Reader) Cause() string { return r.cause }
 
 // End checks that only white space remains, and returns the first error.
 func (r *Reader) End() error {
-	if r.next(); r.pos < len(r.data) {
+	r.next()
+	if r.pos < len(r.data) {
 		r.Fail("unexpected text after the JSON value")
 	}
 	return r.err
@@ -210,7 +211,8 @@ func (r *Reader) enter(bracket byte, kind Kind) {
 	}
 	r.pos++
 	r.opened = true
-	if r.depth++; r.depth > MaxDepth {
+	r.depth++
+	if r.depth > MaxDepth {
 		r.Fail("the JSON nests deeper than the limit of %d levels", MaxDepth)
 	}
 }

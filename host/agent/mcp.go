@@ -59,14 +59,15 @@ func (s *Service) identify(ctx context.Context, header http.Header) (r *Run, con
 	_, secret, _ := strings.Cut(header.Get("Authorization"), " ")
 	r = &Run{Service: s, Context: ctx, Ref: lease.Ref{Caller: access.NewAgentCaller(secret), Admission: secret}}
 	var userID string
-	if err = s.Store.Read(ctx, func(tx *store.Tx) error {
+	err = s.Store.Read(ctx, func(tx *store.Tx) error {
 		account, err := access.Identify(tx, r.Ref.Caller)
 		if err == nil {
 			userID = account.UserID
 			r.task, r.Ref.Page, content = *account.Task, "@"+account.Task.PageID, page.ContentOf(tx, account.Task.PageID)
 		}
 		return err
-	}); err == nil {
+	})
+	if err == nil {
 		r.Context = sandbox.WithJob(ctx, userID)
 		r.manifest, err = s.Applications.Manifest(content.ApplicationID, content.Pin)
 	}

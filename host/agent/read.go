@@ -62,13 +62,15 @@ type readResult struct {
 func read(r *Run, in reading) (_ any, err error) {
 	var result readResult
 	if in.Query == nil || string(in.Query) == "null" {
-		if result.briefing, result.Version, err = r.brief(); err != nil || result.Query == nil {
+		result.briefing, result.Version, err = r.brief()
+		if err != nil || result.Query == nil {
 			return result, err
 		}
 		in.Query = result.Query
 	}
 	answer, err := r.Documents.Query(r, r.Ref, int64(in.Version), in.Query)
-	if result.Version = answer.Version; err == nil {
+	result.Version = answer.Version
+	if err == nil {
 		result.Paged, err = PageOf(answer.Result, in.Offset)
 	}
 	return result, err

@@ -72,7 +72,8 @@ func (r *Run) admit(tx *store.Tx, id, fingerprint string) (isNew bool, err error
 	default:
 		return false, nil
 	}
-	if tx.Query(`SELECT COUNT(*) FROM task_requests WHERE task_id = $1`, r.task.ID).First(&count); count >= maxRequests {
+	tx.Query(`SELECT COUNT(*) FROM task_requests WHERE task_id = $1`, r.task.ID).First(&count)
+	if count >= maxRequests {
 		return false, problem.New(http.StatusTooManyRequests, "too_many_attempts", "this task has made its limit of %d changes", maxRequests)
 	}
 	tx.Exec(`INSERT INTO task_requests (task_id, request_id, fingerprint) VALUES ($1, $2, $3)`, r.task.ID, id, fingerprint)

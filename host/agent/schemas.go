@@ -18,7 +18,8 @@ func Object(properties Schema) Schema {
 	named, required := Schema{}, []string{}
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		bare, optional := strings.CutSuffix(name, "?")
-		if named[bare] = properties[name]; !optional {
+		named[bare] = properties[name]
+		if !optional {
 			required = append(required, bare)
 		}
 	}

@@ -63,7 +63,8 @@ func List(tx *store.Tx, ref lease.Ref, id string) ([]Status, error) {
 		for _, proposal := range history.Proposals(tx, at.PageID, `o.task_id = $2`, t.ID) {
 			t.Outcome, t.ProposalID = "proposal", cmp.Or(t.ProposalID, proposal.ID)
 		}
-		if t.LastReceipt = document.LastReceipt(tx, at, t.ID); t.LastReceipt != nil {
+		t.LastReceipt = document.LastReceipt(tx, at, t.ID)
+		if t.LastReceipt != nil {
 			t.Outcome = "saved"
 		}
 	}

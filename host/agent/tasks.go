@@ -125,7 +125,8 @@ func (s *Service) Start(ctx context.Context, ref lease.Ref, consent Consent) (St
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
 			id, at.PageID, at.UserID, agentID, name, credentialID, consent.Instruction, store.JSON{Of: consent.Targets}, store.JSON{Of: mandate}, base, tx.Now(), started.ExpiresAt)
 		at.Record(tx, "task.started", audit.Detail{"run_id": id, "agent_id": agentID, "whole_document": consent.WholeDocument, "targets": len(consent.Targets)})
-		if started.Sent = run.RoutineID != ""; started.Sent {
+		started.Sent = run.RoutineID != ""
+		if started.Sent {
 			run.Enqueue(tx)
 		}
 		return started, nil
@@ -133,7 +134,8 @@ func (s *Service) Start(ctx context.Context, ref lease.Ref, consent Consent) (St
 }
 
 func mayStart(tx *store.Tx, ref lease.Ref, agent string) (at lease.Handle, agentID string, err error) {
-	if at, err = ref.Enter(tx, application.Open, access.Edit); err != nil {
+	at, err = ref.Enter(tx, application.Open, access.Edit)
+	if err != nil {
 		return at, "", err
 	}
 	if !at.AgentsEnabled(tx) {

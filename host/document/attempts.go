@@ -202,7 +202,8 @@ func (r *Request) retire(tx *store.Tx, at lease.Handle) error {
 	// The lease and base fences refuse these for good, so their rows can go.
 	tx.Exec(`DELETE FROM retired_attempts WHERE page_id = $1 AND (generation <> $2 OR base_version < $3)`, at.PageID, r.Claim.Generation, at.Content.Version)
 	var count int
-	if tx.Query(`SELECT COUNT(*) FROM retired_attempts WHERE page_id = $1`, at.PageID).First(&count); count >= maxRetiredAttempts {
+	tx.Query(`SELECT COUNT(*) FROM retired_attempts WHERE page_id = $1`, at.PageID).First(&count)
+	if count >= maxRetiredAttempts {
 		return errUnconfirmed
 	}
 	tx.Exec(`INSERT INTO retired_attempts (page_id, session_id, attempt_id, generation, base_version) VALUES ($1, $2, $3, $4, $5)`,

@@ -43,7 +43,8 @@ func (s *Service) clean(ctx context.Context, at lease.Handle, c *sharedCopy, now
 		return err
 	}
 	defer o.instance.Close()
-	if _, c.added, err = o.instance.Clean(now, s.blobReader(ctx, at.PageID)); err != nil {
+	_, c.added, err = o.instance.Clean(now, s.blobReader(ctx, at.PageID))
+	if err != nil {
 		return err
 	}
 	c.pin = cleaner

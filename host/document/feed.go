@@ -57,7 +57,8 @@ func (s *Service) History(ctx context.Context, ref lease.Ref, before, limit int6
 			list.Versions = append(list.Versions, entryOf(at, revision))
 			span.Last = revision.Version - 1
 		}
-		if span.Limit = 1; len(span.Newest(tx)) > 0 {
+		span.Limit = 1
+		if len(span.Newest(tx)) > 0 {
 			list.NextBefore = lease.Number(span.Last + 1)
 		}
 		return nil
@@ -125,12 +126,14 @@ func (s *Service) Commits(ctx context.Context, ref lease.Ref, since, limit int64
 			commit.SessionID, commit.AttemptID = r.SessionID, r.AttemptID
 		}
 		if r.Kind == history.Edit {
-			if commit.Commands, err = r.Commands(); err != nil {
+			commit.Commands, err = r.Commands()
+			if err != nil {
 				return Commits{}, err
 			}
 		}
 		feed.Commits = append(feed.Commits, commit)
-		if held += len(commit.Commands); held > abi.MaxBatchBytes {
+		held += len(commit.Commands)
+		if held > abi.MaxBatchBytes {
 			break
 		}
 	}

@@ -22,7 +22,8 @@ var errMustRecord = errors.New("this read goes in the journal")
 func (s *Service) read(ctx context.Context, ref lease.Ref, right access.Right, what string, work func(*store.Tx, lease.Handle) error) (at lease.Handle, err error) {
 	authorized := func(record bool) func(*store.Tx) error {
 		return func(tx *store.Tx) (err error) {
-			if at, err = ref.Enter(tx, application.Closed, right); err != nil {
+			at, err = ref.Enter(tx, application.Closed, right)
+			if err != nil {
 				return err
 			}
 			const action = "document.admin_read"
@@ -32,13 +33,15 @@ func (s *Service) read(ctx context.Context, ref lease.Ref, right access.Right, w
 			if due && !record {
 				return errMustRecord
 			}
-			if err = work(tx, at); err == nil && due {
+			err = work(tx, at)
+			if err == nil && due {
 				at.Record(tx, action, detail)
 			}
 			return err
 		}
 	}
-	if err = s.store.Read(ctx, authorized(false)); errors.Is(err, errMustRecord) {
+	err = s.store.Read(ctx, authorized(false))
+	if errors.Is(err, errMustRecord) {
 		err = s.store.Write(ctx, authorized(true))
 	}
 	if err == nil {
@@ -131,12 +134,14 @@ func (s *Service) Query(ctx context.Context, ref lease.Ref, version int64, query
 	}
 	if version != 0 {
 		var revision history.Revision
-		if at, revision, err = s.readVersion(ctx, ref, version, "query"); err == nil {
+		at, revision, err = s.readVersion(ctx, ref, version, "query")
+		if err == nil {
 			err = s.withVersion(ctx, at, revision.Version, ask)
 		}
 		return answer, application.Explain(err)
 	}
-	if at, err = s.authorize(ctx, ref, access.ReadPrivate, "query"); err != nil {
+	at, err = s.authorize(ctx, ref, access.ReadPrivate, "query")
+	if err != nil {
 		return Answer{}, err
 	}
 	err = s.withHead(ctx, at, ask)

@@ -110,7 +110,8 @@ func (s *Service) catchUp(ctx context.Context, doc *resident, at lease.Handle) e
 	// A compaction can cut the log short meanwhile. What else fails here fails again below.
 	if !usable || s.advance(ctx, doc.opened, at.PageID, head) != nil {
 		doc.replace(nil)
-		if doc.opened, err = s.rebuild(ctx, at, head); err != nil {
+		doc.opened, err = s.rebuild(ctx, at, head)
+		if err != nil {
 			return err
 		}
 	}

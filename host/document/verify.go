@@ -44,10 +44,11 @@ func (s *Service) Verify(ctx context.Context, ref lease.Ref) (Verification, erro
 	defer v.forget()
 	var blobs []string
 	var err error
-	if v.at, err = s.read(ctx, ref, access.ReadPrivate, "verify", func(tx *store.Tx, at lease.Handle) error {
+	v.at, err = s.read(ctx, ref, access.ReadPrivate, "verify", func(tx *store.Tx, at lease.Handle) error {
 		v.checkpoints, blobs = history.CheckpointVersions(tx, at.PageID), history.BlobHashes(tx, at.PageID)
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return Verification{}, err
 	}
 	if err := s.walk(ctx, history.Span{PageID: v.at.PageID, First: 1, Last: v.at.Content.Version}, func(revision history.Revision) error {
@@ -115,7 +116,8 @@ func (v *verifier) check(ctx context.Context, revision history.Revision) error {
 
 func (v *verifier) replay(ctx context.Context, revision history.Revision) (err error) {
 	if v.replayed == nil {
-		if v.replayed, _, err = v.open(ctx, v.at, v.latest); err != nil {
+		v.replayed, _, err = v.open(ctx, v.at, v.latest)
+		if err != nil {
 			return err
 		}
 	}
@@ -129,12 +131,13 @@ func (v *verifier) replay(ctx context.Context, revision history.Revision) (err e
 func (v *verifier) checkCheckpoint(ctx context.Context, revision history.Revision) (err error) {
 	v.result.Checkpoints++
 	before := v.latest
-	if v.latest, err = v.decode(ctx, v.at.PageID, revision.Version, func(version int64) []byte {
+	v.latest, err = v.decode(ctx, v.at.PageID, revision.Version, func(version int64) []byte {
 		if version == before.Version {
 			return before.native
 		}
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	v.lost = false

@@ -73,7 +73,8 @@ func (s *Service) draftSource(ctx context.Context, at lease.Handle, kind history
 func (w *whole) read(o *opened, source Source, now abi.Moment) (err error) {
 	format := application.Native
 	if source.FileName != "" {
-		if format, err = application.FormatOf(o.engine.Manifest, source.FileName, abi.Import); err != nil {
+		format, err = application.FormatOf(o.engine.Manifest, source.FileName, abi.Import)
+		if err != nil {
 			return err
 		}
 	}

@@ -26,13 +26,15 @@ func build(cacheDir string, log *slog.Logger, manifest *craftpkg.Manifest, binar
 	var entry diskcache.Entry
 	var cacheErr error
 	if cacheDir != "" {
-		if entry, cacheErr = diskcache.Open(cacheDir, cacheKey(manifest, binary)); cacheErr == nil {
+		entry, cacheErr = diskcache.Open(cacheDir, cacheKey(manifest, binary))
+		if cacheErr == nil {
 			p = readPrepared(entry)
 		}
 	}
 	cached := p != nil
 	if !cached {
-		if p, err = prepare(manifest, binary); err != nil {
+		p, err = prepare(manifest, binary)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

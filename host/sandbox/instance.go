@@ -57,7 +57,8 @@ func (e *Engine) start(ctx context.Context, purpose Purpose, memoryUse use) (*In
 		if fault := i.guest.makeMemories(e); fault != nil {
 			return 0, fault
 		}
-		if i.process, err = e.program.start(i.context, &i.guest); err != nil || e.initializer == "" {
+		i.process, err = e.program.start(i.context, &i.guest)
+		if err != nil || e.initializer == "" {
 			return 0, err
 		}
 		return i.process.call(i.context, e.initializer)
@@ -112,7 +113,8 @@ func (i *Instance) Close() {
 		err = i.process.Close(context.Background())
 		i.process = nil
 	}
-	if err = errors.Join(err, i.guest.freeMemories()); err != nil {
+	err = errors.Join(err, i.guest.freeMemories())
+	if err != nil {
 		i.engine.log.Error("closing an instance failed", "cause", err)
 	}
 	i.engine.instances.remove(i)

@@ -213,7 +213,8 @@ func (g *guest) setVariable(args []uint64) {
 			return
 		}
 		g.consume(args[1], func(value []byte) {
-			if k.variableBytes += variableOverhead + len(name) + len(value); k.variableBytes > maxVariableBytes {
+			k.variableBytes += variableOverhead + len(name) + len(value)
+			if k.variableBytes > maxVariableBytes {
 				panic(faultf(FaultMemory, "keeps more than the limit of %s in Extism variables", sizeText(maxVariableBytes)))
 			}
 			if k.variables == nil {

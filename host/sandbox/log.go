@@ -20,7 +20,8 @@ type guestLog struct {
 
 func (l *guestLog) write(text []byte) {
 	l.kept = append(l.kept, text[:min(len(text), keptLogBytes-len(l.kept))]...)
-	if l.written += len(text); l.written > maxLogBytes {
+	l.written += len(text)
+	if l.written > maxLogBytes {
 		panic(faultf(FaultFlood, "logged more than the limit of %s in one call", sizeText(maxLogBytes)))
 	}
 }
@@ -39,7 +40,8 @@ func (e *Engine) report(export string, output *guestLog, cause error) {
 	if fault, ok := errors.AsType[*Fault](cause); ok {
 		kind = fault.Kind
 	}
-	if e.tally.fault(kind); !e.logRate.Allow() {
+	e.tally.fault(kind)
+	if !e.logRate.Allow() {
 		return
 	}
 	log := e.log.With("call", export, "fault", kind, "output_bytes", output.written)

@@ -15,15 +15,18 @@ type linearMemory struct {
 
 // makeMemories runs before the runtime asks for them, because there a failure cannot be returned.
 func (g *guest) makeMemories(e *Engine) (fault *Fault) {
-	if fault = g.charge(e.tableMemory); fault != nil {
+	fault = g.charge(e.tableMemory)
+	if fault != nil {
 		return fault
 	}
 	if e.manifest.Transfer == abi.TransferExtism {
-		if g.kernel.memory, fault = g.newMemory(kernelInitialMemory); fault != nil {
+		g.kernel.memory, fault = g.newMemory(kernelInitialMemory)
+		if fault != nil {
 			return fault
 		}
 	}
-	if g.memory, fault = g.newMemory(e.initialMemory); fault == nil && e.image.Load(g.memory.region) != nil {
+	g.memory, fault = g.newMemory(e.initialMemory)
+	if fault == nil && e.image.Load(g.memory.region) != nil {
 		return systemMemoryFault()
 	}
 	return fault

@@ -42,11 +42,13 @@ func compileStdio(ctx context.Context, config wazero.RuntimeConfig, module []byt
 			params, results := function.types()
 			builder.NewFunctionBuilder().WithGoFunction(function, params, results).Export(name)
 		}
-		if _, err = builder.Instantiate(ctx); err != nil {
+		_, err = builder.Instantiate(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if p.module, err = p.CompileModule(ctx, module); err != nil {
+	p.module, err = p.CompileModule(ctx, module)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -101,7 +101,8 @@ func (g *guest) transfer(args []uint64, move func(buffer []byte) int) errno {
 		moved += move(g.bytes(uint64(binary.LittleEndian.Uint32(vectors)), uint64(binary.LittleEndian.Uint32(vectors[4:]))))
 	}
 	binary.LittleEndian.PutUint32(g.bytes(result, 4), uint32(moved))
-	if g.call.transfers++; g.call.transfers > quickTransfers {
+	g.call.transfers++
+	if g.call.transfers > quickTransfers {
 		g.checkDeadline()
 	}
 	return errnoSuccess
@@ -114,7 +115,8 @@ func (g *guest) read(args []uint64) errno {
 	return g.transfer(args, func(buffer []byte) (moved int) {
 		for call := &g.call; moved < len(buffer) && len(call.request) > 0; {
 			count := copy(buffer[moved:], call.request[0])
-			if call.request[0] = call.request[0][count:]; len(call.request[0]) == 0 {
+			call.request[0] = call.request[0][count:]
+			if len(call.request[0]) == 0 {
 				call.request = call.request[1:]
 			}
 			moved += count
@@ -189,7 +191,8 @@ func (g *guest) poll(args []uint64) errno {
 		event := g.bytes(args[1]+i*eventBytes, eventBytes)
 		clear(event)
 		copy(event, subscription[:tagOffset])
-		if event[eventTagOffset] = subscription[tagOffset]; subscription[tagOffset] == clockTag {
+		event[eventTagOffset] = subscription[tagOffset]
+		if subscription[tagOffset] == clockTag {
 			sleep := binary.LittleEndian.Uint64(subscription[timeoutOffset:])
 			if subscription[flagsOffset]&absoluteFlag != 0 {
 				sleep -= min(sleep, uint64(clockStart+g.clock))

@@ -88,7 +88,8 @@ func ReadChain(tx *store.Tx, pageID string, version int64, known func(version in
 	}
 	chain := Chain{Checkpoint: checkpoint}
 	for link := checkpoint.Version; link != 0; {
-		if chain.start = known(link); chain.start != nil {
+		chain.start = known(link)
+		if chain.start != nil {
 			break
 		}
 		var data []byte
@@ -105,7 +106,8 @@ func ReadChain(tx *store.Tx, pageID string, version int64, known func(version in
 func (c Chain) Native() (native []byte, err error) {
 	native = c.start
 	for _, delta := range slices.Backward(c.deltas) {
-		if native, err = decodeDelta(native, delta); err != nil {
+		native, err = decodeDelta(native, delta)
+		if err != nil {
 			return nil, Damaged(c.Version, "its checkpoint cannot be read: %v", err)
 		}
 	}

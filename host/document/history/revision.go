@@ -147,7 +147,8 @@ func (r *Revision) Size() int64 { return int64(rowOverhead + len(r.stored) + len
 
 // Commands returns an Edit's batch, checked against its hash.
 func (r *Revision) Commands() (batch []byte, err error) {
-	if batch = r.stored; !bytes.HasPrefix(batch, []byte("[")) {
+	batch = r.stored
+	if !bytes.HasPrefix(batch, []byte("[")) {
 		batch, err = decoder().DecodeAll(r.stored, nil)
 	}
 	if err != nil || r.editHash(batch) != r.Hash {

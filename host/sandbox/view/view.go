@@ -35,7 +35,8 @@ func write(tree []byte, treeLimit, htmlLimit int, barred []string) (string, erro
 	if len(tree) > treeLimit {
 		w.Fail("it is larger than the limit of %d MiB", treeLimit>>20)
 	}
-	if w.node(holdsHTML, 1); w.out.Len() > htmlLimit {
+	w.node(holdsHTML, 1)
+	if w.out.Len() > htmlLimit {
 		w.Fail("its HTML is larger than the limit of %d MiB", htmlLimit>>20)
 	}
 	if err := w.End(); err != nil {

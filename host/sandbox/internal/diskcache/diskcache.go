@@ -65,7 +65,8 @@ func (e Entry) Write(name string, content []byte) error {
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), filepath.Join(string(e), name))

@@ -59,7 +59,8 @@ func (c Code) limits(limits Limits) Code {
 }
 
 func (c Code) constant(constant Constant) Code {
-	switch c = c.Op(constant.Op); constant.Op {
+	c = c.Op(constant.Op)
+	switch constant.Op {
 	case I32Const, I64Const:
 		c = c.Signed(constant.Value)
 	case RefFunc:

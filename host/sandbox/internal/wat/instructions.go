@@ -38,7 +38,8 @@ func (a *assembler) instruction(c wasm.Code, op wasm.Opcode, immediate form, ope
 		a.labels = a.labels[1:]
 		return c
 	}
-	switch c = a.instructions(c, operands); op {
+	c = a.instructions(c, operands)
+	switch op {
 	case wasm.Br, wasm.BrIf:
 		return c.Op(op, uint32(slices.Index(a.labels, immediate.head)))
 	case wasm.Call, wasm.RefFunc:
