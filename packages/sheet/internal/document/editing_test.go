@@ -168,3 +168,9 @@ func TestFindAndReplace(t *testing.T) {
 	w.holds("A1:B3 Weg und Weg,5;=MAX(B1:B2),21;'=1,")
 	w.refuses("Sheet1!A2", `text.replace "find":")","replace":""`)
 }
+
+func TestARuleForWholeColumnsKeepsToItsRowsWhenOneIsInsertedFirst(t *testing.T) {
+	w := filled(t, "B1 9")
+	w.do(`conditional.add "rule":{"ranges":["B:B"],"type":"expression","formulas":["=B1>$D$1"]}`, `rows.insert "row":1`)
+	w.answers(`sheet.get`, `"=B1>$D$2"`)
+}

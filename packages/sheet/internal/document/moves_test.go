@@ -65,13 +65,15 @@ func TestReportsSayWhereContentWent(t *testing.T) {
 		{`sheet.move "position":2`, "Sheet1 to Sheet1", "", ""},
 		{`sheet.add "name":"New"`, "New to New", "New", ""},
 		{`name.set "name":"Rate","formula":"=1"`, "", "name:rate", ""},
-		{`name.set "name":"A","formula":"=1"; name.rename "name":"A","to":"B"`, "name:a to name:b", "name:a, name:b", ""},
+		{`name.set "name":"A","formula":"=1"; name.rename "name":"A","to":"B"`, "name:a to name:b", "name:a, name:b",
+			""},
 		{`protection.set "sheet":"Sheet1","protected":true`, "", "Sheet1[0 0 0 0]", ""},
 		{`workbook.set "settings":{"active_sheet":1}`, "", "workbook:settings", ""},
 		{`workbook.set "settings":{"locale":"fr-FR"}`, "", "", ""},
 		{`rows.set "row":4,"height":30; cell.set "cell":"A4","input":"Trips"; rows.insert "row":1; sheet.rename "name":"Data"`,
 			"Sheet1[1 0 1048575 edge] to Sheet1[2 0 end edge], Sheet1 to Data", "Data[5 0 5 1]", ""},
-		{`cell.set "cell":"A2","input":"Home"; ` + sortByCost, "Sheet1[2 1 5 2] as [3 2 1 0]", "Sheet1[5 1 5 1]", "Other[1 1 1 1]"},
+		{`cell.set "cell":"A2","input":"Home"; ` + sortByCost, "Sheet1[2 1 5 2] as [3 2 1 0]", "Sheet1[5 1 5 1]",
+			"Other[1 1 1 1]"},
 		{`cell.set "cell":"D9","input":1; columns.delete "column":"D"`,
 			"Sheet1[0 4 end 4] gone, Sheet1[0 5 end edge] to Sheet1[0 4 end 16383]", "", ""},
 	} {
@@ -83,6 +85,12 @@ func TestReportsSayWhereContentWent(t *testing.T) {
 			t.Errorf("%s reports %q, want %q", test.batch, got, want)
 		}
 	}
+}
+
+func TestAResultThatChangedBeforeItsCellMovedIsReportedWhereItEnds(t *testing.T) {
+	w := filled(t, "A1 =SEQUENCE(2)")
+	applied := w.do(`range.clear "range":"A1"`, `range.move "range":"A2","to":"D9"`)
+	contains(t, briefly(applied.Changed), "Sheet1[9 4 9 4]")
 }
 
 func TestFormulasUseTheScopesThatTheyMention(t *testing.T) {
@@ -97,7 +105,8 @@ func TestFormulasUseTheScopesThatTheyMention(t *testing.T) {
 func TestAnUndoUsesTheSheetsThatItsFormulasMention(t *testing.T) {
 	for _, command := range []string{setCommand("D1 1"), `name.set "name":"Tax","formula":"=1"`, `note.set "cell":"A1","text":"x"`} {
 		w := withList(t)
-		w.do(setCommand("D1 =Other!A1"), `name.set "name":"Rate","formula":"=Other!$A$1"`, `link.set "range":"A1","location":"Other!A1"`)
+		w.do(setCommand("D1 =Other!A1"), `name.set "name":"Rate","formula":"=Other!$A$1"`,
+			`link.set "range":"A1","location":"Other!A1"`)
 		inverse, _, _ := w.undoing(command)
 		if uses := w.do(inverse...).Uses; !slices.Contains(uses, "Other") {
 			t.Errorf("undoing %s uses %q", command, uses)

@@ -50,9 +50,13 @@ func (w *tester) labels() map[string]spot {
 var rearrangements = []string{
 	`rows.insert "row":¶,"count":№`, `rows.delete "row":¶,"count":№`, `rows.insert "row":¶`, `rows.delete "row":¶`,
 	`columns.insert "column":"©"`, `columns.delete "column":"©"`, `sheet.rename "name":"Name№"`,
-	`range.move "range":"¤","to":"¢"`, `range.move "range":"¢","to":"¢","to_sheet":"Sheet1"`, `range.move "range":"¤","to":"H75"`,
-	`range.sort "range":"A61:K70","keys":[{"column":"©"}]`, `range.sort "range":"¤","keys":[{"column":"©","descending":true}]`,
+	`range.move "range":"¤","to":"¢"`, `range.move "range":"¢","to":"¢","to_sheet":"Sheet1"`,
+	`range.move "range":"¤","to":"H75"`,
+	`range.sort "range":"A61:K70","keys":[{"column":"©"}]`,
+	`range.sort "range":"¤","keys":[{"column":"©","descending":true}]`,
 }
+
+func isSort(command string) bool { return strings.HasPrefix(command, "range.sort") }
 
 // writer makes commands for the workbook as it has it, and applies each there.
 type writer struct {
@@ -100,7 +104,8 @@ func (w *writer) others(t *testing.T, choices []string) (changes []abi.Change) {
 			is, exists := after[label]
 			overwritten := !exists && len(carried) == 1 && carried[0].Within(applied.Written)
 			if !overwritten && (exists != (len(carried) == 1) || exists && brief(carried[0]) != brief(is.region)) {
-				t.Fatalf("after %q, %s is at %s, but its moves lead to %s", w.made, label, brief(is.region), briefly(carried))
+				t.Fatalf("after %q, %s is at %s, but its moves lead to %s", w.made, label, brief(is.region),
+					briefly(carried))
 			}
 		}
 	}
@@ -121,7 +126,8 @@ func TestRebasedBatchesReachTheSameLabels(t *testing.T) {
 		me, they := twoWriters(t, seed)
 		base := me.labels()
 		for range 1 + me.IntN(4) {
-			me.attempt(me.pick(me.entry(), me.entry(), me.entry(), `range.clear "range":"¤"`, me.pick(rearrangements...), me.pick(rearrangements...)))
+			me.attempt(me.pick(me.entry(), me.entry(), me.entry(), `range.clear "range":"¤"`,
+				me.pick(rearrangements...), me.pick(rearrangements...)))
 		}
 		changes := they.others(t, rearrangements)
 		meant, head := me.labels(), they.labels()
@@ -138,8 +144,11 @@ func TestRebasedBatchesReachTheSameLabels(t *testing.T) {
 		}
 		accepted++
 		got, want := they.labels(), maps.Clone(head)
-		maps.DeleteFunc(want, func(label string, _ spot) bool { return base[label] != spot{} && meant[label] == spot{} })
-		sorts := slices.ContainsFunc(me.made, func(command string) bool { return strings.HasPrefix(command, "range.sort") })
+		maps.DeleteFunc(want, func(label string,
+			_ spot) bool {
+			return base[label] != spot{} && meant[label] == spot{}
+		})
+		sorts := slices.ContainsFunc(me.made, isSort)
 		for label, entry := range meant {
 			if base[label] != (spot{}) {
 				continue
@@ -161,12 +170,13 @@ func TestRebasedBatchesReachTheSameLabels(t *testing.T) {
 
 // TestRebasedEntriesEqualEarlierOnes leaves out sorts, after which a formula follows its labels and not its row.
 func TestRebasedEntriesEqualEarlierOnes(t *testing.T) {
-	unsorted := slices.DeleteFunc(slices.Clone(rearrangements), func(c string) bool { return strings.HasPrefix(c, "range.sort") })
+	unsorted := slices.DeleteFunc(slices.Clone(rearrangements), isSort)
 	accepted, rounds := 0, 10**histories
 	for seed := range rounds {
 		me, they := twoWriters(t, seed)
 		me.attempt(me.pick(me.entry(), `cell.set "cell":"¢","input":"=SUM(§,®,Sheet1:Other!¢)"`,
-			`name.set "name":"Rate","formula":"=SUM(§,®)"`, `note.set "cell":"¢","text":"x"`, `link.set "range":"¢","location":"®"`))
+			`name.set "name":"Rate","formula":"=SUM(§,®)"`, `note.set "cell":"¢","text":"x"`,
+			`link.set "range":"¢","location":"®"`))
 		batch, clashes, err := they.rebased(they.others(t, unsorted), me.made...)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
@@ -178,7 +188,8 @@ func TestRebasedEntriesEqualEarlierOnes(t *testing.T) {
 		they.do(batch...)
 		me.do(they.made...)
 		if me.authored() != they.authored() {
-			t.Fatalf("seed %d: %q after %q became %s, and gave\n%s\nnot\n%s", seed, me.made, they.made, batch, they.authored(), me.authored())
+			t.Fatalf("seed %d: %q after %q became %s, and gave\n%s\nnot\n%s", seed, me.made, they.made, batch,
+				they.authored(), me.authored())
 		}
 	}
 	if accepted < rounds/3 {

@@ -144,6 +144,7 @@ func TestUndoKeepsImportedValues(t *testing.T) {
 func TestUndoReachesTheFormulasThatOnlyFollowed(t *testing.T) {
 	for _, batch := range []string{
 		deleteTravel, `rows.delete "row":5`, insertAbove + "; B5 1; " + deleteFood, "B1 Price", "A6 Gym", sortByCost,
+		`range.set "cell":"B1","inputs":[["Price","Paid"]]`,
 		`table.set "name":"Costs","range":"A1:A5"`, `table.delete "name":"Costs"`, moveToOther, renameRate,
 	} {
 		w := withList(t)

@@ -201,14 +201,15 @@ func (e *Editor) shift(s sheet, lines *shift) {
 	}
 
 	r := rewriter{rewriting: change, sheet: s.Sheet}
-	e.results = appendChanges(e.results, s.Sheet, e.book.Journal.Changes())
+	e.keepResults(box{s.Sheet, address.Everything})
 	s.Cells = e.shiftedCells(s.Sheet, lines, change)
 	e.movedLines(lines)
 	where := staying(s.Sheet, address.Cell{})
 	r.rules(s.Sheet, func(areas []address.Area) ([]address.Area, site) {
 		if areas = lines.areas(areas); len(areas) > 0 {
-			where.to = book.Origin(areas)
-			where.from = lines.source(where.to)
+			// Any cell that the shift keeps will do. The first of whole rows or columns may be a new one.
+			where.from = lines.source(book.Origin(areas))
+			where.to, _ = lines.cell(where.from)
 		}
 		return areas, where
 	})

@@ -45,6 +45,7 @@ func (e *Editor) moveCells(m *move) error {
 	change := byRef(m.ref)
 	change.steady, change.concerns = m.steady, pointingInto(m.from.Sheet, m.to.Sheet)
 	moved := e.lift(m, change)
+	e.keepResults(box{m.from.Sheet, m.source})
 	e.movedCells(m)
 	var err error
 	e.asPartOfMove(func() {
@@ -130,7 +131,9 @@ func (m *move) ref(ref formula.Ref, where *site) formula.Ref {
 }
 
 // reach returns the cells that a reference names after the move, given which of the move's sheets it points into.
-func (m *move) reach(area address.Area, shape formula.Shape, inSource, inTarget bool) (_ address.Area, moved, buried bool) {
+func (m *move) reach(
+	area address.Area, shape formula.Shape, inSource, inTarget bool,
+) (_ address.Area, moved, buried bool) {
 	switch {
 	case inSource && m.source.Covers(area):
 		return m.carry(area), true, false

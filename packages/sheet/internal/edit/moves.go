@@ -20,6 +20,7 @@ const (
 	columnsInserted = "columns.insert"
 	columnsDeleted  = "columns.delete"
 	rangeMoved      = "range.move"
+	rowsMoved       = "rows.move" // a cut of all that its rows hold
 	rangeSorted     = "range.sort"
 	rowsSorted      = "rows.sort" // a sort of all that its rows hold
 	rangeRestored   = "sheet.restore"
@@ -80,6 +81,21 @@ func (r *report) addMove(move abi.Move, kind ...string) {
 // took carries all that the batch has reported so far through a step.
 func (r *report) took(s *step) {
 	r.boxes, r.aims, r.results = s.cover(r.boxes), s.cover(r.aims), s.cover(r.results)
+	if len(r.results) > maxResultBoxes {
+		r.results = covering(r.results)
+	}
+}
+
+// maxResultBoxes keeps down the work of carrying them through each move.
+const maxResultBoxes = 1024
+
+// keepResults comes before some cells move, since the journal knows their changes so far only by the old place.
+func (e *Editor) keepResults(moving box) {
+	for _, changed := range appendChanges(nil, moving.sheet, e.book.Journal.Changes()) {
+		if area, found := changed.area.Intersect(moving.area); found {
+			e.results = append(e.results, box{moving.sheet, area})
+		}
+	}
 }
 
 // withHeadings returns whole lines together with the headings that stand for their layout.
@@ -122,20 +138,29 @@ func (r *report) movedLines(lines *shift) {
 	r.took(new(shiftStep(*lines)))
 }
 
+// fillsItsRows reports whether a box has values, and its rows have no others.
+func (b box) fillsItsRows() bool {
+	rows := address.Area{Top: b.area.Top, Bottom: b.area.Bottom, Right: address.MaxColumns - 1}
+	return b.sheet.Cells.HasValues(b.area) && !slices.ContainsFunc(rows.Without(b.area), b.sheet.Cells.HasValues)
+}
+
 func (r *report) movedCells(m *move) {
 	from, to := box{m.from.Sheet, m.source}, box{m.to.Sheet, m.target}
 	for _, buried := range appendOutside(nil, wholeOf(to), from) {
 		r.addMove(abi.Move{From: buried.region()}, consequence)
 	}
-	r.addMove(abi.Move{From: from.region(), To: new(to.region())}, rangeMoved)
+	kind := rangeMoved
+	if from.fillsItsRows() {
+		kind = rowsMoved
+	}
+	r.addMove(abi.Move{From: from.region(), To: new(to.region())}, kind)
 	r.took(&step{kind: cut, box: from, to: to})
 }
 
 // movedRows records that each row of an area now holds the one that order lists for it.
 func (r *report) movedRows(s *book.Sheet, area address.Area, order []int) {
 	kind := rangeSorted
-	rows := address.Area{Top: area.Top, Bottom: area.Bottom, Right: address.MaxColumns - 1}
-	if !slices.ContainsFunc(rows.Without(area), s.Cells.HasValues) {
+	if (box{s, area}).fillsItsRows() {
 		kind = rowsSorted
 	}
 	taken := step{kind: shuffled, box: box{s, area}}

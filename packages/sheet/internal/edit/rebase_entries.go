@@ -319,7 +319,8 @@ func (r *rebasing) replaceIn(c request.Fields) error {
 	for i := 0; i < len(search.Sheets) && r.movedAt != 0; i++ {
 		s := search.Sheets[i]
 		for at, cell := range s.Cells.ByColumn(search.Area) {
-			if cell.Formula != nil && len(cell.Formula.Refs) > 0 && (findsCells || search.Matches(cell.Formula.Text(at))) {
+			f := cell.Formula
+			if f != nil && len(f.Refs) > 0 && (findsCells || search.Matches(f.Text(at))) {
 				return clashAt(r.movedAt, box{s.Sheet, at.Area()}.region(),
 					"the text would be replaced in formulas, whose references may have changed")
 			}

@@ -73,7 +73,7 @@ func (t *trail) boxes() []box {
 
 func (p *path) follow(b box, how precision) trail { return p.followFrom(0, b, how, nil) }
 
-// followWhile stops, with no pieces, at a sort of whole rows that a piece fails the test of.
+// followWhile stops, with no pieces, at a sort or cut of whole rows that a piece fails the test of.
 func (p *path) followWhile(b box, how precision, survives func(*step, address.Area) bool) trail {
 	return p.followFrom(0, b, how, survives)
 }
@@ -96,7 +96,7 @@ func (p *path) followFrom(start int, b box, how precision, survives func(*step, 
 		}
 		s, parts, found := &p.steps[i], few[:0], true
 		switch {
-		case s.wholeRows && survives != nil && !survives(s, each.area):
+		case s.wholeRows && s.sheet == each.sheet && survives != nil && !survives(s, each.area):
 			return trail{split: s}
 		case !s.touches(&each.box), how == roughly && s.kind == shifted && s.span(&each.box):
 			parts = append(parts, each.piece)
@@ -116,13 +116,13 @@ func (p *path) followFrom(start int, b box, how precision, survives func(*step, 
 	return t
 }
 
-// staysWithItsRow is false for empty cells next to a list whose rows changed places, and for those rows' headings.
-// They belong to a row of the list, but the sort left them behind.
+// staysWithItsRow is false for empty cells next to a list whose rows went elsewhere, and for those rows' headings.
+// They belong to a row of the list, but were left behind.
 func staysWithItsRow(s *step, area address.Area) bool {
-	isBeside := area.Right == heading ||
-		area.Left < s.area.Left && area.Right >= s.area.Left-1 || area.Right > s.area.Right && area.Left <= s.area.Right+1
+	reaches := func(column int) bool { return area.Left <= column && area.Right >= column }
+	isBeside := reaches(heading) || reaches(s.area.Left-1) || reaches(s.area.Right+1)
 	for row := max(area.Top, s.area.Top); isBeside && row <= min(area.Bottom, s.area.Bottom); row++ {
-		if offset := row - s.area.Top; s.kind == shuffled || int(s.places[offset]) != offset {
+		if offset := row - s.area.Top; s.kind != sorted || int(s.places[offset]) != offset {
 			return false
 		}
 	}
@@ -136,7 +136,7 @@ func (r *rebasing) entered(b box) ([]piece, error) {
 	case t.loss != nil:
 		return nil, r.missing(b, t.loss)
 	case len(t.pieces) == 0:
-		return nil, r.torn(b, t.split, "%s lay beside rows that were sorted")
+		return nil, r.torn(b, t.split, "%s lay beside rows that were sorted or moved")
 	}
 	return t.pieces, nil
 }

@@ -126,15 +126,16 @@ func respell(name *string, now string) {
 func (r *rebasing) referred(b box, ref *formula.Ref, where *holder) (box, error) {
 	fixedRows, fixedColumns := ref.IsAbsolute(false), ref.IsAbsolute(true)
 	stays := func(s *step) bool {
-		switch {
-		case s.kind == dropped:
+		switch s.kind {
+		case dropped:
 			return false
-		case s.kind == shifted:
+		case shifted:
 			return where.floating && !ref.IsAbsolute(s.lines.columns)
-		case s.kind == cut || s.kind == lost:
+		case cut, lost:
 			return where.floating && (!fixedRows || !fixedColumns)
+		default:
+			return !fixedRows && (where.floating || where.manyRows)
 		}
-		return !fixedRows && (where.floating || where.manyRows)
 	}
 	now := b
 	next := func(from int) int {

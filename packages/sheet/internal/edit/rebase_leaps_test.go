@@ -12,7 +12,8 @@ import (
 func TestLeapsLeadWhereTheirStepsDo(t *testing.T) {
 	random, sheets := rand.New(rand.NewPCG(1, 2)), []*book.Sheet{{Name: "One"}, {Name: "Two"}}
 	anyBox := func(rows, columns int) box {
-		return box{sheets[random.IntN(2)], address.Sized(address.Cell{Row: random.IntN(900), Column: random.IntN(90)}, rows, columns)}
+		first := address.Cell{Row: random.IntN(900), Column: random.IntN(90)}
+		return box{sheets[random.IntN(2)], address.Sized(first, rows, columns)}
 	}
 	anyStep := func(rare int) step {
 		switch b := anyBox(3, 2); random.IntN(rare) {

@@ -15,14 +15,15 @@ func (r *rebasing) setLines(c request.Fields) error {
 	}
 	lines := *readShift(c, s)
 	from := box{s, lines.headings()}
-	t := r.followWhile(from, asSet, func(sort *step, area address.Area) bool {
-		return area.Top <= sort.area.Top && area.Bottom >= sort.area.Bottom || staysWithItsRow(sort, area)
+	t := r.followWhile(from, asSet, func(s *step, area address.Area) bool {
+		hasAllRows := area.Top <= s.area.Top && area.Bottom >= s.area.Bottom
+		return s.kind != cut && hasAllRows || staysWithItsRow(s, area)
 	})
 	switch {
 	case len(t.pieces) == 0 && t.loss != nil:
 		return r.missing(from, t.loss)
 	case len(t.pieces) == 0:
-		return r.torn(from, t.split, "the rows %s were sorted")
+		return r.torn(from, t.split, "the rows %s were sorted or moved")
 	}
 	for _, p := range t.pieces {
 		first, last := lines.ends(&p.area)

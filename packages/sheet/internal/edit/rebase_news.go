@@ -200,8 +200,8 @@ func (r *newsReader) readStep(move abi.Move, kind string) bool {
 	switch kind {
 	case rowsInserted, rowsDeleted, columnsInserted, columnsDeleted:
 		s.kind, s.lines = shifted, shiftOf(kind, s.box, s.to)
-	case rangeMoved:
-		s.kind = cut
+	case rangeMoved, rowsMoved:
+		s.kind, s.wholeRows = cut, kind == rowsMoved
 	case rangeSorted, rowsSorted:
 		s.kind, s.wholeRows = shuffled, kind == rowsSorted
 		if move.Order != nil {

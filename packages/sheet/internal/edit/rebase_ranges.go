@@ -147,7 +147,9 @@ func (r *rebasing) copyRange(c request.Fields) error {
 		return err
 	}
 	if target.area.Size() == seen.area.Size() {
-		target.area = address.Sized(target.area.First(), min(to.Rows(), target.area.Rows()), min(to.Columns(), target.area.Columns()))
+		// The author may have named only its first cells.
+		rows, columns = min(to.Rows(), target.area.Rows()), min(to.Columns(), target.area.Columns())
+		target.area = address.Sized(target.area.First(), rows, columns)
 	}
 	return r.keepBetween(c, source, target)
 }

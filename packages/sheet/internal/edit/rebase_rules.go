@@ -75,7 +75,8 @@ func (r *rebasing) addRule(c request.Fields) error {
 
 // ruledCells returns where a rule's cells are now, and how its formulas go along with one of them.
 func (r *rebasing) ruledCells(s *book.Sheet, areas []address.Area) (boxes []box, where *holder, err error) {
-	manyRows := slices.ContainsFunc(areas, func(area address.Area) bool { return area.Top != areas[0].Top || area.Rows() > 1 })
+	leavesFirstRow := func(area address.Area) bool { return area.Top != areas[0].Top || area.Rows() > 1 }
+	manyRows := slices.ContainsFunc(areas, leavesFirstRow)
 	how := exactly
 	if manyRows {
 		how = unsorted
@@ -131,7 +132,8 @@ func (r *rebasing) setFilter(c request.Fields) error {
 
 // followOffset finds a filter's column, which counts from the left edge of the range or of the table that it starts in.
 func (r *rebasing) followOffset(from, to box, offset *int) error {
-	if table := r.atHead(to).TableAt(to.area.First()); table != nil && table.Area.Left != to.area.Left && r.movedAt != 0 {
+	table := r.atHead(to).TableAt(to.area.First())
+	if table != nil && table.Area.Left != to.area.Left && r.movedAt != 0 {
 		return clashAt(r.movedAt, to.region(), "the columns of the table %s may have moved", table.Name)
 	}
 	column, err := r.column(from, min(from.area.Left+*offset, address.MaxColumns-1))

@@ -180,13 +180,14 @@ func (r *rebasing) setProtection(c request.Fields) error {
 
 func (r *rebasing) setWorkbook(c request.Fields) error {
 	err := cmp.Or(r.readsAlike(), r.scopesUnwritten(settingsScope))
-	editField(c, "settings", inMembers(map[string]edit{"active_sheet": ofNumber(len(r.seen.Sheets)-1, func(index int) int {
+	active := ofNumber(len(r.seen.Sheets)-1, func(index int) int {
 		seen := r.seen.Sheets[max(index, 0)]
 		if version := r.fates[r.standIns[seen]].deletedAt; version != 0 {
 			err = gone(version, "the sheet %q was deleted", seen.Name)
 		}
 		return slices.Index(r.now.Sheets, r.standIns[seen])
-	})}))
+	})
+	editField(c, "settings", inMembers(map[string]edit{"active_sheet": active}))
 	return r.keepUnless(c, err)
 }
 

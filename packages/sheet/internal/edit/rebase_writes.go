@@ -120,7 +120,8 @@ func (n *news) scopesUnwritten(scopes ...string) error {
 // readsAlike clashes if typed text may now stand for another value.
 func (n *news) readsAlike() error {
 	if version := n.scopeWrittenAt[""]; version != 0 {
-		return clashAt(version, abi.Region{Scope: settingsScope}, "the workbook's locale, date system or precision was changed")
+		return clashAt(version, abi.Region{Scope: settingsScope},
+			"the workbook's locale, date system or precision was changed")
 	}
 	return nil
 }

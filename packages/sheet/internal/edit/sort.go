@@ -77,6 +77,7 @@ func (e *Editor) permute(s sheet, area address.Area, order []int) {
 		return
 	}
 	e.engine.Rearrange()
+	e.keepResults(box{s.Sheet, area})
 	e.movedRows(s.Sheet, area, order)
 	e.headersWritten = true
 	// A formula moves as a copy would, except that what it has from other sheets goes with its row.

@@ -17,7 +17,7 @@ type step struct {
 	to    box
 	// places has the new row of each sorted row. Both count from the top of the box.
 	places []int32
-	// wholeRows says that the sorted rows had nothing outside the box.
+	// wholeRows says that the rows that were sorted or cut had nothing outside the box.
 	wholeRows bool
 	version   int64
 }

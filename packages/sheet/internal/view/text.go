@@ -50,7 +50,8 @@ func inReadingOrder(a, b address.Cell) int {
 }
 
 func (v Viewer) cellPassages(s *book.Sheet, start address.Cell, yield func(abi.Passage) bool) bool {
-	notes := slices.DeleteFunc(slices.Clone(s.Notes), func(n book.Note) bool { return inReadingOrder(n.Cell, start) < 0 })
+	isEarlier := func(note book.Note) bool { return inReadingOrder(note.Cell, start) < 0 }
+	notes := slices.DeleteFunc(slices.Clone(s.Notes), isEarlier)
 	slices.SortStableFunc(notes, func(a, b book.Note) int { return inReadingOrder(a.Cell, b.Cell) })
 	prefix := formula.QuoteSheet(s.Name) + "!"
 	// emit takes the cell's notes from the list.

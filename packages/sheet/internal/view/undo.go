@@ -217,7 +217,10 @@ func (u *undoing) restoreWritten(commands []*guest.Args) {
 			}
 		}
 		if len(own) > 0 && len(parts) > 0 {
-			u.restoreLayout(s, slices.Compact(slices.Sorted(slices.Values(parts)))...)
+			// A table gets its size back before its headers.
+			slices.SortFunc(parts, func(a, b string) int { return strings.Compare(b, a) })
+			parts = slices.Compact(parts)
+			u.restoreLayout(s, slices.Clone(parts)...)
 		}
 	}
 	layouts := slices.Concat(whole, u.restoreReaders(broken, rest))

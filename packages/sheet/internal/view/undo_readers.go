@@ -25,13 +25,15 @@ type place struct {
 	onlySpans bool
 }
 
+type formulaTest = func(*formula.Formula, address.Cell) bool
+
 // restoreReaders puts back the formulas that may have changed with some places.
 // It returns the sheets that need their layout back for the same reason.
 func (u *undoing) restoreReaders(broken []place, sheets []*book.Sheet) (layouts []*book.Sheet) {
 	if len(broken) == 0 {
 		return nil
 	}
-	readsOn := func(holder *book.Sheet) func(*formula.Formula, address.Cell) bool {
+	readsOn := func(holder *book.Sheet) formulaTest {
 		return func(f *formula.Formula, at address.Cell) bool {
 			return slices.ContainsFunc(broken, func(p place) bool { return p.isUsedBy(f, holder, at) })
 		}
@@ -49,7 +51,7 @@ func (u *undoing) restoreReaders(broken []place, sheets []*book.Sheet) (layouts 
 	return layouts
 }
 
-func anyPasses(formulas iter.Seq2[*formula.Formula, address.Cell], test func(*formula.Formula, address.Cell) bool) bool {
+func anyPasses(formulas iter.Seq2[*formula.Formula, address.Cell], test formulaTest) bool {
 	for f, at := range formulas {
 		if test(f, at) {
 			return true
