@@ -66,8 +66,19 @@ func (s *shift) areas(areas []address.Area) []address.Area {
 
 // cell returns where a cell ends up or, if it is gone, the nearest place and false.
 func (s *shift) cell(at address.Cell) (address.Cell, bool) {
-	area, kept := s.area(at.Area())
-	return address.Cell{Row: min(area.Top, address.MaxRows-1), Column: min(area.Left, address.MaxColumns-1)}, kept
+	line := at.Row
+	if s.columns {
+		line = at.Column
+	}
+	if line < s.index {
+		return at, true
+	}
+	line += s.count
+	nearest := min(max(line, s.index), s.limit()-1)
+	if s.columns {
+		return address.Cell{Row: at.Row, Column: nearest}, nearest == line
+	}
+	return address.Cell{Row: nearest, Column: at.Column}, nearest == line
 }
 
 // source returns where a cell that outlives the shift was before it.
