@@ -16,8 +16,8 @@ func TestPresenceIsShownToTheOthers(t *testing.T) {
 	there := admit(bob)
 	stream := here.Listen(events)
 	here.appear("a").Want(200, `"peers":[]`)
-	adas := there.appear("b").Has("peers.0.actorId", ada.ID, "peers.0.name", "ada", "peers.0.address", "a", "peers.1", nil)
-	adas.Lacks(here.binding["sessionId"].(string))
+	adas := there.appear("b").Has("peers.0.actorId", ada.ID, "peers.0.name", "ada", "peers.1", nil)
+	adas.Has("peers.0.address", "a").Lacks(here.binding["sessionId"].(string))
 	bobs := stream.Await("presence", `"address":"b"`).Has("peers.0.name", "bob", "peers.0.version", "1", "peers.1", nil)
 	if adas.Text("peers.0.color") == bobs.Text("peers.0.color") {
 		t.Error("two people have one colour")

@@ -9,7 +9,7 @@ import (
 // VersionEditor is the editor that can show one version: that of the pin that wrote it.
 type VersionEditor struct {
 	Version      lease.Number `json:"version"`
-	EditorBundle string       `json:"editorBundle" jsonschema:"the bundle digest in hex; empty when the pin offers no editor"`
+	EditorBundle string       `json:"editorBundle" jsonschema:"its digest in hex; empty when the pin offers none"`
 	EditorURL    string       `json:"editorURL"`
 }
 
