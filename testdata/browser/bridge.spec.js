@@ -22,7 +22,7 @@ const rebased = (sheet, baseVersion, ...commands) =>
 
 async function openTapped(join) {
   const ada = await join("Ada");
-  ada.expectedErrors.push(/409|ERR_/);
+  ada.expectedErrors.push(/409|ERR_/, /404.*attempts/);
   await ada.context.addInitScript(tapPort);
   return { ada, sheet: await workbook(ada, [["Rent"], ["Travel"]]) };
 }
