@@ -184,7 +184,7 @@ func TestEachCheckFailsItsBrokenGuest(t *testing.T) {
 			case "moves", "rebase":
 				pkg, options.Commands = faulty(t, "put", "insert", "delete", "approve", c.kind), 60
 			}
-			if c.kind == "stamps-in-place" { // A script that is crowded with marks has few commands without one.
+			if c.kind == "stamps-in-place" || c.kind == "deletes-in-place" { // Few commands in a script hold no mark.
 				pkg, options.Commands = faulty(t, "put", "insert", c.kind), 120
 			}
 			report := run(t, pkg, options)

@@ -8,6 +8,7 @@ import (
 )
 
 // knowledge is what the document in hand offers to a generated command.
+// It has no marks, since one that became a name, say, could no longer be followed.
 type knowledge struct {
 	// texts are the strings of the snapshot, sorted.
 	texts []string
@@ -36,6 +37,9 @@ func newKnowledge() *knowledge {
 func (k *knowledge) accept(kind string, fields any, reported []abi.Region) {
 	for _, family := range []string{"", familyOf(kind)} {
 		walk("", fields, func(name string, value any) {
+			if markPattern.Match(encode(value)) {
+				return
+			}
 			key := familyField{family, name}
 			k.accepted[key] = append(k.accepted[key], value)
 			delete(k.refused, fieldValue{name, string(encode(value))})
@@ -51,7 +55,7 @@ func (k *knowledge) accept(kind string, fields any, reported []abi.Region) {
 // read takes a new snapshot, and forgets the scopes that have left it.
 func (k *knowledge) read(native []byte) {
 	was := k.texts
-	k.texts = textsIn(native)
+	k.texts = slices.DeleteFunc(textsIn(native), markPattern.MatchString)
 	for family, scopes := range k.scopes {
 		k.scopes[family] = slices.DeleteFunc(scopes, func(scope string) bool { return slices.Contains(was, scope) && !slices.Contains(k.texts, scope) })
 	}

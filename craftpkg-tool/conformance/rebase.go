@@ -144,7 +144,7 @@ func (m *merger) rebasesToItself(step Step, meant version) error {
 
 // allowed checks the reply for a batch that its base accepts.
 func (m *merger) allowed(step Step, reply rebased) error {
-	if reply.Refusal != nil && reply.Refusal.Code != abi.TooLarge {
+	if reply.Refusal != nil && reply.Refusal.Code != abi.TooLarge && !m.headRefuses(step, reply.Refusal.Code) {
 		return fmt.Errorf("rebase refuses the last batch, and reports no clash: %w", reply.Refusal)
 	}
 	for _, clash := range reply.Clashes {
@@ -160,6 +160,14 @@ func (m *merger) allowed(step Step, reply rebased) error {
 		}
 	}
 	return nil
+}
+
+// headRefuses reports whether apply would tell the author the same, as it does once a sheet is protected.
+func (m *merger) headRefuses(step Step, code abi.RefusalCode) bool {
+	m.writer.open(m.snapshot())
+	_, err := m.writer.apply(step)
+	refusal := m.writer.refused(err)
+	return refusal != nil && refusal.Code == code
 }
 
 // merge is one accepted batch. It made meant from base, and done from head. The writer holds base.
