@@ -14,11 +14,11 @@ import (
 // Keeper moves the exclusive lease between admissions.
 type Keeper struct {
 	store *store.Store
-	*Presence
+	*Traffic
 }
 
 // NewKeeper returns a Keeper.
-func NewKeeper(s *store.Store) *Keeper { return &Keeper{store: s, Presence: newPresence()} }
+func NewKeeper(s *store.Store) *Keeper { return &Keeper{store: s, Traffic: newTraffic()} }
 
 // change runs one move of the lease, and returns the status after it.
 func (k *Keeper) change(

@@ -12,9 +12,9 @@ import (
 // closeGrace is how long a reopened editor waits for this process to notice that the old one has gone.
 const closeGrace = 300 * time.Millisecond
 
-// Presence knows which admissions have an event stream or a write under way in
+// Traffic knows which admissions have an event stream or a write under way in
 // this process. It only decides who waits for whom; safety never rests on it.
-type Presence struct {
+type Traffic struct {
 	mutex   sync.Mutex
 	streams map[string]*activity
 	writes  map[string]*activity
@@ -26,21 +26,21 @@ type activity struct {
 	done  chan struct{}
 }
 
-func newPresence() *Presence {
-	return &Presence{streams: map[string]*activity{}, writes: map[string]*activity{}}
+func newTraffic() *Traffic {
+	return &Traffic{streams: map[string]*activity{}, writes: map[string]*activity{}}
 }
 
 // BeginWrite notes a write from the moment that its request starts to arrive, until end is called.
-func (p *Presence) BeginWrite(admission string) (end func()) {
-	end, _ = p.begin(p.writes, access.HashSecret(admission))
+func (t *Traffic) BeginWrite(admission string) (end func()) {
+	end, _ = t.begin(t.writes, access.HashSecret(admission))
 	return end
 }
 
 // BeginStream notes an admission's one event stream, until end is called.
-func (p *Presence) BeginStream(ctx context.Context, admission string) (end func(), err error) {
+func (t *Traffic) BeginStream(ctx context.Context, admission string) (end func(), err error) {
 	secretHash := access.HashSecret(admission)
-	p.awaitStreamEnd(ctx, secretHash)
-	end, alone := p.begin(p.streams, secretHash)
+	t.awaitStreamEnd(ctx, secretHash)
+	end, alone := t.begin(t.streams, secretHash)
 	if !alone {
 		end()
 		return nil, problem.Conflict("stream_open", "this admission has an event stream open already")
@@ -48,9 +48,9 @@ func (p *Presence) BeginStream(ctx context.Context, admission string) (end func(
 	return end, nil
 }
 
-func (p *Presence) begin(activities map[string]*activity, secretHash string) (end func(), alone bool) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+func (t *Traffic) begin(activities map[string]*activity, secretHash string) (end func(), alone bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	a := activities[secretHash]
 	if a == nil {
 		a = &activity{done: make(chan struct{})}
@@ -58,8 +58,8 @@ func (p *Presence) begin(activities map[string]*activity, secretHash string) (en
 	}
 	a.count++
 	return func() {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
+		t.mutex.Lock()
+		defer t.mutex.Unlock()
 		a.count--
 		if a.count == 0 {
 			delete(activities, secretHash)
@@ -68,24 +68,24 @@ func (p *Presence) begin(activities map[string]*activity, secretHash string) (en
 	}, a.count == 1
 }
 
-func (p *Presence) find(activities map[string]*activity, secretHash string) *activity {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+func (t *Traffic) find(activities map[string]*activity, secretHash string) *activity {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	return activities[secretHash]
 }
 
 // mayBeLeaving reports whether waiting for the holder could change the answer to its own person.
-func (p *Presence) mayBeLeaving(secretHash string, abandoned bool) bool {
-	return p.find(p.streams, secretHash) != nil || abandoned && p.find(p.writes, secretHash) != nil
+func (t *Traffic) mayBeLeaving(secretHash string, abandoned bool) bool {
+	return t.find(t.streams, secretHash) != nil || abandoned && t.find(t.writes, secretHash) != nil
 }
 
-func (p *Presence) awaitStreamEnd(ctx context.Context, secretHash string) (ended bool) {
-	return p.find(p.streams, secretHash).await(ctx, closeGrace)
+func (t *Traffic) awaitStreamEnd(ctx context.Context, secretHash string) (ended bool) {
+	return t.find(t.streams, secretHash).await(ctx, closeGrace)
 }
 
-func (p *Presence) awaitWrites(ctx context.Context, secretHash string) {
+func (t *Traffic) awaitWrites(ctx context.Context, secretHash string) {
 	// The wait outlasts its caller: a closing tab sends its release and does not stay for the answer.
-	p.find(p.writes, secretHash).await(context.WithoutCancel(ctx), Duration)
+	t.find(t.writes, secretHash).await(context.WithoutCancel(ctx), Duration)
 }
 
 func (a *activity) await(ctx context.Context, limit time.Duration) (ended bool) {
