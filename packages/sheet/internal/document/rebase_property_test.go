@@ -47,14 +47,16 @@ func (w *tester) labels() map[string]spot {
 	return labels
 }
 
-var rearrangements = []string{
+var ofRows = []string{
 	`rows.insert "row":¶,"count":№`, `rows.delete "row":¶,"count":№`, `rows.insert "row":¶`, `rows.delete "row":¶`,
+	`range.sort "range":"A61:K70","keys":[{"column":"©"}]`,
+}
+
+var rearrangements = append(slices.Clip(ofRows),
 	`columns.insert "column":"©"`, `columns.delete "column":"©"`, `sheet.rename "name":"Name№"`,
 	`range.move "range":"¤","to":"¢"`, `range.move "range":"¢","to":"¢","to_sheet":"Sheet1"`,
-	`range.move "range":"¤","to":"H75"`,
-	`range.sort "range":"A61:K70","keys":[{"column":"©"}]`,
-	`range.sort "range":"¤","keys":[{"column":"©","descending":true}]`,
-}
+	`range.move "range":"¤","to":"H75"`, `range.sort "range":"¤","keys":[{"column":"©","descending":true}]`,
+)
 
 func isSort(command string) bool { return strings.HasPrefix(command, "range.sort") }
 
@@ -121,15 +123,17 @@ func twoWriters(t *testing.T, seed int) (me, they *writer) {
 // TestRebasedBatchesReachTheSameLabels compares what a batch did to the labels that its author saw with what it
 // does to those of the head. It must take away the same ones, and so none that another has written since.
 func TestRebasedBatchesReachTheSameLabels(t *testing.T) {
-	accepted, rounds := 0, 25**histories
+	accepted, rounds := 0, 60**histories
 	for seed := range rounds {
 		me, they := twoWriters(t, seed)
 		base := me.labels()
-		for range 1 + me.IntN(4) {
-			me.attempt(me.pick(me.entry(), me.entry(), me.entry(), `range.clear "range":"¤"`,
-				me.pick(rearrangements...), me.pick(rearrangements...)))
+		// Every other round keeps to rows, so that the two sides' insertions, deletions and sorts cross often.
+		choices := [][]string{rearrangements, ofRows}[seed%2]
+		for range 1 + me.IntN(5) {
+			rearrangement := me.pick(choices...)
+			me.attempt(me.pick(me.entry(), me.entry(), `range.clear "range":"¤"`, rearrangement, rearrangement))
 		}
-		changes := they.others(t, rearrangements)
+		changes := they.others(t, choices)
 		meant, head := me.labels(), they.labels()
 		batch, clashes, err := they.rebased(changes, me.made...)
 		story := fmt.Sprintf("seed %d: %q after %q became %s", seed, me.made, they.made, batch)

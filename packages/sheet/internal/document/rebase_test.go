@@ -294,6 +294,8 @@ func TestRebaseSaysWhatClashes(t *testing.T) {
 		{"D4 apart", sortByItem, deleteTravel, "0 2 Sheet1[4 3 4 edge] Sheet1!4:4 lies among cells that were sorted"},
 		{"", "B2 1", sortByCost + "; B3 175",
 			"1 2 gone Sheet1!B3 cannot be found: its rows were sorted into an order that is not known"},
+		{"", insertInside, sortByCost + `; range.clear "range":"A2:B5"`,
+			"1 2 gone some of Sheet1!A2:B5 cannot be found: its rows were sorted into an order that is not known"},
 		{"", `rows.delete "row":1`, sortByCost, "0 2 gone some of Sheet1!A1:B1 is gone: its row was deleted"},
 		{"", `sheet.add "name":"New"`, `sheet.add "name":"new"; new!A1 1`,
 			`0 2 New[0 0 0 0] another sheet has been given the name "New"`},

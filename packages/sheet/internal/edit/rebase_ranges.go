@@ -240,9 +240,10 @@ func (r *rebasing) sortRange(c request.Fields) error {
 		from.area.Top++
 		to.area.Top++
 	}
-	r.steps, r.respelled = slices.Insert(r.steps, 0, step{kind: shuffled, box: from, version: r.latest}), true
+	before, after := step{kind: shuffled, box: from, version: r.latest}, step{kind: shuffled, box: to, version: r.latest}
+	r.steps, r.respelled = slices.Concat([]step{before}, r.steps, []step{after}), true
 	r.changed()
-	r.written.carry(&step{kind: shuffled, box: to})
+	r.written.carry(&after)
 	return nil
 }
 
