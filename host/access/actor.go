@@ -16,7 +16,7 @@ func RightNamed(name abi.Right) Right { return rightsByName[name] }
 
 // Actor describes the caller to an engine.
 func (d Decision) Actor() abi.Actor {
-	actor := abi.Actor{ID: d.UserID, Kind: abi.Human, Rights: []abi.Right{}}
+	actor := abi.Actor{ID: d.UserID, Kind: abi.Human, Rights: make([]abi.Right, 0, len(abi.Rights))}
 	if d.Task != nil {
 		actor.ID, actor.Kind, actor.For = d.Task.AgentID, abi.Agent, d.UserID
 	}

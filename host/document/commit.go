@@ -18,7 +18,7 @@ type outcome struct {
 	// fresh is set when the draft became a version, and overtaken when it must be worked out again.
 	fresh, overtaken bool
 	// An edit's commit passed the fences as at, when the database had this stamp.
-	at    passed
+	at    *passed
 	stamp store.Stamp
 }
 
@@ -32,7 +32,7 @@ func (w *write) commit(tx *store.Tx, at passed, d *draft) (result outcome, err e
 		return outcome{overtaken: true}, nil
 	}
 	if d.edited != nil {
-		result.at, result.stamp = at, tx.OnlyContent()
+		result.at, result.stamp = new(at), tx.OnlyContent()
 	}
 	if d.revision == nil {
 		result.Receipt = w.recordUnchanged(tx, at, d)

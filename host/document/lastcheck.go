@@ -35,11 +35,11 @@ func (c *lastChecks) find(s *store.Store, key checkKey) *passed {
 	return c.passed[key]
 }
 
-func (c *lastChecks) keep(stamp store.Stamp, key checkKey, at passed) {
+func (c *lastChecks) keep(stamp store.Stamp, key checkKey, at *passed) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.stamp != stamp || time.Since(c.since) >= checkLifetime {
 		c.stamp, c.since, c.passed = stamp, time.Now(), map[checkKey]*passed{}
 	}
-	c.passed[key] = &at
+	c.passed[key] = at
 }

@@ -102,7 +102,7 @@ func (s *Service) carryMandate(ctx context.Context, at lease.Handle, o *opened, 
 	span := history.Span{PageID: at.PageID, First: task.Base + 1, Last: o.version, Limit: logStretch}
 	for {
 		stretch, err := store.Reading(ctx, s.store, func(tx *store.Tx) ([]history.Revision, error) {
-			if page.ContentOf(tx, at.PageID).Oldest > task.Base {
+			if page.ContentOf(tx, span.PageID).Oldest > task.Base {
 				return nil, mandateMoved("the versions since this task began are no longer kept")
 			}
 			return span.Rearranging(tx), nil

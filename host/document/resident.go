@@ -98,8 +98,8 @@ func (s *Service) catchUp(ctx context.Context, doc *resident, at lease.Handle) e
 	// Others queue behind this, so it finishes even if its own caller leaves.
 	ctx = context.WithoutCancel(ctx)
 	head, err := store.Reading(ctx, s.store, func(tx *store.Tx) (int64, error) {
-		usable = usable && !history.HasCheckpointAfter(tx, at.PageID, doc.version)
-		return page.ContentOf(tx, at.PageID).Version, nil
+		usable = usable && !history.HasCheckpointAfter(tx, doc.pageID, doc.version)
+		return page.ContentOf(tx, doc.pageID).Version, nil
 	})
 	if err != nil {
 		return err

@@ -49,13 +49,15 @@ func (c Change[At, Result]) Try(ctx context.Context, path Path) (none Result, er
 	if err != nil {
 		return none, err
 	}
-	return store.Writing(ctx, path.Store, func(tx *store.Tx) (Result, error) {
-		at, err := c.Check(tx)
-		if err != nil {
-			return none, err
-		}
-		return c.Commit(tx, at)
-	})
+	return store.Writing(ctx, path.Store, c.commit)
+}
+
+func (c Change[At, Result]) commit(tx *store.Tx) (none Result, err error) {
+	at, err := c.Check(tx)
+	if err != nil {
+		return none, err
+	}
+	return c.Commit(tx, at)
 }
 
 func (c *Change[At, Result]) prepare(ctx context.Context, path Path) error {
