@@ -54,7 +54,7 @@ func docCommands() builder {
 		restoreCommand(),
 		call(api.View, "view SLUG", "crafthost doc view budget --version 3 > budget.html").shows("{{.HTML}}"),
 		call(api.Text, "text SLUG", "crafthost doc text budget").
-			shows("ADDRESS\tTEXT{{range .Passages}}\n{{printf `%q` .Address}}\t{{printf `%q` .Text}}{{end}}" +
+			shows("ADDRESS\tTEXT{{range .Passages}}\n{{printf `%q` .Address}}\t{{printf `%q` .Text}}{{end}}"+
 				"{{with .Next}}\nFor more, add --version {{$.Version}} --from {{printf `%q` .}}{{end}}"),
 		call(api.Diff, "diff SLUG", "crafthost doc diff budget --from 3 > changes.html").shows("{{.HTML}}"),
 		call(api.Share, "share SLUG", "crafthost doc share budget --version 3").

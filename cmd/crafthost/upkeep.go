@@ -22,7 +22,8 @@ func compactCommand() builder {
 		command.Flags().String("before", "", "delete the versions before this `version`, date (UTC) or RFC 3339 time")
 		require(command, "before")
 	}).before(readCutoff).by(confirmCompaction).
-		shows("{{if .DryRun}}Would delete{{else}}Deleted{{end}} {{.Deleted}} version(s), freeing {{.FreedBytes}}. " +
+		shows("{{if .DryRun}}Would delete{{else}}Deleted{{end}} {{.Deleted}} version(s)" +
+			"{{with .OpenProposals}} and {{.}} open proposal(s){{end}}, freeing {{.FreedBytes}}. " +
 			"History is kept from version {{.Oldest}}{{with .SharedVersion}}, and so is the shared version, {{.}}{{end}}.")
 }
 
@@ -36,6 +37,14 @@ func readCutoff(v *invocation, in *api.Compacting) error {
 	return nil
 }
 
+func compactionQuestion(plan document.Compaction) string {
+	what := fmt.Sprintf("%d version(s) before version %d", plan.Deleted, plan.Oldest)
+	if plan.OpenProposals > 0 {
+		what += fmt.Sprintf(", and %d open proposal(s) on them,", plan.OpenProposals)
+	}
+	return "Delete " + what + " for good?"
+}
+
 // confirmCompaction deletes no more than the dry run that the user agreed to.
 func confirmCompaction(v *invocation, in api.Compacting) (document.Compaction, error) {
 	if !in.DryRun && v.flag("yes") != "true" {
@@ -43,7 +52,7 @@ func confirmCompaction(v *invocation, in api.Compacting) (document.Compaction, e
 		trial.DryRun = true
 		plan, err := request(v, api.Compact, trial)
 		if err == nil {
-			err = v.confirm(fmt.Sprintf("Delete %d version(s) before version %d for good?", plan.Deleted, plan.Oldest))
+			err = v.confirm(compactionQuestion(plan))
 		}
 		if err != nil {
 			return plan, err

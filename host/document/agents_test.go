@@ -122,3 +122,29 @@ func TestAnAcceptedProposalIsStillHeldToItsMandate(t *testing.T) {
 	refused(t, s.accept(id, ""), "stale", "outside the targets")
 	s.holds("a new b c d")
 }
+
+func TestAProposalWithTargetsOutlivesARestoreOfItsBase(t *testing.T) {
+	s := listSite(t)
+	id := s.propose(s.agent("2"), 1, set(2, "C"))
+	s.do(s.ada, remove(0))
+	s.ada.Do("POST /pages/doc/craft/restore", J{"version": "1"}).Want(200)
+	s.do(s.ada, insert(0, "new"))
+	pkgtest.Expect(t, s.accept(id, ""))
+	s.holds("new a b C d")
+}
+
+func TestCompactionCountsTheProposalsThatItDeletesAndLeavesTheRestWhole(t *testing.T) {
+	s := listSite(t)
+	agent := s.agent("2")
+	deleted := s.propose(agent, 1, set(2, "early"))
+	s.do(s.ada, insert(0, "new"))
+	kept, lying := s.propose(agent, 2, set(3, "C")), s.propose(agent, 2, set(3, "lie elsewhere"))
+	s.do(s.ada, insert(1, "newer"))
+	for _, dryRun := range []bool{true, false} {
+		s.ada.Do("POST /pages/doc/craft/compact", J{"beforeVersion": "2", "dryRun": dryRun}).Has("openProposals", 1)
+	}
+	refused(t, s.accept(deleted, ""), "not_found")
+	refused(t, s.accept(lying, ""), "stale", "outside the targets")
+	pkgtest.Expect(t, s.accept(kept, ""))
+	s.holds("new newer a b C d")
+}

@@ -30,6 +30,7 @@ type Compaction struct {
 	Oldest        lease.Number `json:"oldest" jsonschema:"the version from which history is kept"`
 	SharedVersion lease.Number `json:"sharedVersion,omitempty" jsonschema:"kept too"`
 	Deleted       int64        `json:"deleted" jsonschema:"the number of versions"`
+	OpenProposals int          `json:"openProposals,omitempty" jsonschema:"the number of undecided proposals that go with the versions that they were made on"`
 	FreedBytes    quota.Bytes  `json:"freedBytes" jsonschema:"negative when the oldest version needs more room alone than its history did"`
 }
 
@@ -97,7 +98,9 @@ func (c *compaction) commit(tx *store.Tx, at passed) (none struct{}, err error) 
 		return none, problem.Conflict("conflict", "the document's history changed during compaction; run it again")
 	}
 	before := history.UsedBytes(tx, at.PageID)
+	open := len(history.OpenProposalIDs(tx, at.PageID))
 	c.result.Deleted = plan.Delete(tx, c.roots, c.blobs)
+	c.result.OpenProposals = open - len(history.OpenProposalIDs(tx, at.PageID))
 	used := history.UsedBytes(tx, at.PageID)
 	if c.result.Deleted == 0 && used >= before {
 		return none, errNothingKept
@@ -109,6 +112,9 @@ func (c *compaction) commit(tx *store.Tx, at passed) (none struct{}, err error) 
 	quota.Settle(tx, at.PageID, used)
 	tx.Exec(`UPDATE documents SET oldest = $2 WHERE page_id = $1`, at.PageID, plan.Before)
 	tx.Exec(`UPDATE attempts SET charged = FALSE WHERE page_id = $1 AND version < $2`, at.PageID, plan.Before)
+	if c.result.OpenProposals > 0 {
+		tx.Announce(at.PageID, "")
+	}
 	at.Record(tx, "document.compacted", audit.Detail{"before": plan.Before, "deleted": c.result.Deleted})
 	return none, nil
 }

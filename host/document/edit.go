@@ -94,7 +94,7 @@ type edit struct {
 
 // apply runs an edit on an instance that holds the head. Unless it fails, the caller commits the draft or rolls it back.
 func (s *Service) apply(ctx context.Context, at lease.Handle, doc *opened, e *edit) (*draft, error) {
-	mandate, err := s.carryMandate(ctx, at, doc, e.task)
+	mandate, err := s.carryMandate(ctx, at, doc, e.task, doc.version)
 	if err != nil {
 		return nil, err
 	}

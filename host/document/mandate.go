@@ -65,7 +65,7 @@ func (s *Service) MovedTargets(ctx context.Context, ref lease.Ref) (addresses []
 		return nil, err
 	}
 	err = s.withHead(ctx, at, func(o *opened) error {
-		mandate, err := s.carryMandate(ctx, at, o, at.Task)
+		mandate, err := s.carryMandate(ctx, at, o, at.Task, o.version)
 		if problem.Is(err, preconditionFailed) || reflect.DeepEqual(mandate, at.Task.Mandate) {
 			return nil // A mandate that is lost refuses the next edit, and not this read.
 		}
@@ -89,8 +89,10 @@ func coversAll(mandate []abi.Region) bool { return slices.Contains(mandate, abi.
 
 func hasBox(r abi.Region) bool { return r.Box != nil }
 
-// carryMandate returns where a task may write in the version that an instance holds.
-func (s *Service) carryMandate(ctx context.Context, at lease.Handle, o *opened, task *access.Task) ([]abi.Region, error) {
+// carryMandate returns where a task may write in a version, which is at most the one that the instance holds.
+func (s *Service) carryMandate(
+	ctx context.Context, at lease.Handle, o *opened, task *access.Task, version int64,
+) ([]abi.Region, error) {
 	if task == nil {
 		return wholeDocument, nil
 	}
@@ -99,7 +101,7 @@ func (s *Service) carryMandate(ctx context.Context, at lease.Handle, o *opened, 
 		return mandate, nil
 	}
 	c := carrier{head: o.version}
-	span := history.Span{PageID: at.PageID, First: task.Base + 1, Last: o.version, Limit: logStretch}
+	span := history.Span{PageID: at.PageID, First: task.Base + 1, Last: version, Limit: logStretch}
 	for {
 		stretch, err := store.Reading(ctx, s.store, func(tx *store.Tx) ([]history.Revision, error) {
 			if page.ContentOf(tx, span.PageID).Oldest > task.Base {

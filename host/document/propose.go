@@ -89,10 +89,13 @@ func (p *proposing) prepare(ctx context.Context, at passed) error {
 	p.proposal = history.Proposal{
 		ID: store.NewID("ncp"), TaskID: at.TaskID(), RequestID: p.offer.RequestID, Summary: p.offer.Summary,
 		BaseVersion: lease.Number(p.offer.Base), Actor: new(at.Actor()), Seed: now.Seed, CreatedAt: p.store.Now(),
-		Mandate: at.Task.Mandate, MandateBase: at.Task.Base,
 	}
 	return p.withHead(ctx, at.Handle, func(doc *opened) error {
 		p.commands = history.Standalone(doc.engine.Pin, b.text)
+		p.proposal.Mandate, err = p.carryMandate(ctx, at.Handle, doc, at.Task, p.offer.Base)
+		if err != nil {
+			return err
+		}
 		if err := p.rehearse(ctx, at.Handle, doc, p.proposal, b); err != nil {
 			return err
 		}
@@ -138,13 +141,17 @@ func (s *Service) applyProposal(
 	ctx context.Context, at lease.Handle, doc *opened, p history.Proposal, b batch, now abi.Moment,
 ) (_ *draft, err error) {
 	e := &edit{batch: b, actor: *p.Actor, now: now, rebase: true, proposal: p.ID}
-	e.task = &access.Task{Mandate: p.Mandate, Base: p.MandateBase}
 	if at.Task == nil {
 		e.actor.AcceptedBy = at.UserID
 	}
 	e.since, err = s.editsSinceContent(ctx, at, int64(p.BaseVersion), doc)
 	if err != nil {
 		return nil, err
+	}
+	// The mandate starts from the same version as the commands, which may be a later one that repeats their base.
+	e.task = &access.Task{Mandate: p.Mandate, Base: doc.version}
+	if len(e.since) > 0 {
+		e.task.Base = e.since[0].Previous
 	}
 	e.rights, err = b.rights(doc.engine.Manifest, &e.actor)
 	if err != nil {

@@ -149,7 +149,6 @@ func (s *Service) tryOut(ctx context.Context, at lease.Handle, p history.Proposa
 	if err != nil {
 		return nil, err
 	}
-	p.Mandate = wholeDocument // It was checked when the proposal was made.
 	return s.tryOn(ctx, at, p, stored{history.Checkpoint{Version: int64(p.BaseVersion), Pin: p.Pin}, base})
 }
 

@@ -32,11 +32,10 @@ type Proposal struct {
 	DecidedBy   string       `json:"decided_by,omitempty"`
 	RequestID   string       `json:"-"`
 	Pin         string       `json:"-"`
-	// Its commands run as Actor, with Seed, and within the Mandate that its task got at MandateBase.
-	Actor       *abi.Actor   `json:"-"`
-	Seed        int64        `json:"-"`
-	Mandate     []abi.Region `json:"-"`
-	MandateBase int64        `json:"-"`
+	// Its commands run as Actor, with Seed, and within its task's Mandate as that lay at BaseVersion.
+	Actor   *abi.Actor   `json:"-"`
+	Seed    int64        `json:"-"`
+	Mandate []abi.Region `json:"-"`
 	// BaseHash is that of the content that a proposal of native bytes was made on.
 	BaseHash string `json:"-"`
 }
@@ -50,14 +49,14 @@ func (p Proposal) Moment() abi.Moment { return abi.Moment{Time: int64(p.CreatedA
 // Proposals lists those of a page that meet a condition on o, whose arguments start at $2. The open ones come first, oldest first, and then the latest others.
 func Proposals(tx *store.Tx, pageID, condition string, args ...any) []Proposal {
 	return store.All(tx.Query(`SELECT o.id, o.state, o.summary, o.base_version, o.content_hash, t.agent_id, t.agent_name, t.id, u.id, u.name,
-			o.created_at, o.decided_at, o.decided_by, o.request_id, o.pin, o.base_hash, o.actor, o.seed, t.mandate, t.base_version
+			o.created_at, o.decided_at, o.decided_by, o.request_id, o.pin, o.base_hash, o.actor, o.seed, o.mandate
 		FROM proposals o JOIN tasks t ON t.id = o.task_id JOIN users u ON u.id = t.user_id WHERE o.page_id = $1 AND `+condition+`
 		ORDER BY o.state <> 'open', CASE WHEN o.state = 'open' THEN o.created_at ELSE -o.created_at END, o.id LIMIT 50`, append([]any{pageID}, args...)...),
 		func(p *Proposal) []any {
 			return []any{
 				&p.ID, &p.State, &p.Summary, &p.BaseVersion, &p.ContentHash, &p.AgentID, &p.AgentName, &p.TaskID, &p.HumanID, &p.HumanName,
 				&p.CreatedAt, &p.DecidedAt, &p.DecidedBy, &p.RequestID, &p.Pin, &p.BaseHash,
-				store.JSON{Of: &p.Actor}, &p.Seed, store.JSON{Of: &p.Mandate}, &p.MandateBase,
+				store.JSON{Of: &p.Actor}, &p.Seed, store.JSON{Of: &p.Mandate},
 			}
 		})
 }
@@ -81,10 +80,11 @@ func ProposalBytes(tx *store.Tx, pageID string) (size int64) {
 // Insert stores an open proposal, whose commands are compressed as a standalone checkpoint.
 func (p Proposal) Insert(tx *store.Tx, pageID string, commands Checkpoint) {
 	tx.Exec(`INSERT INTO proposals (id, page_id, task_id, request_id, summary, pin, base_version, base_hash,
-			content_hash, state, created_at, size, data, actor, seed)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, '', $8, 'open', $9, $10, $11, $12, $13)`,
+			content_hash, state, created_at, size, data, actor, seed, mandate)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, '', $8, 'open', $9, $10, $11, $12, $13, $14)`,
 		p.ID, pageID, p.TaskID, p.RequestID, p.Summary, commands.Pin, p.BaseVersion,
-		commands.Hash, p.CreatedAt, commands.Size(), commands.data, store.JSON{Of: p.Actor}, p.Seed)
+		commands.Hash, p.CreatedAt, commands.Size(), commands.data, store.JSON{Of: p.Actor}, p.Seed,
+		store.JSON{Of: p.Mandate})
 	tx.Announce(pageID, "")
 }
 

@@ -92,3 +92,5 @@ ALTER TABLE revisions ADD COLUMN rearranges BOOLEAN NOT NULL DEFAULT TRUE;
 -- A proposal with an actor holds commands in data, which run with this seed. One without holds native bytes.
 ALTER TABLE proposals ADD COLUMN actor TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE proposals ADD COLUMN seed BIGINT NOT NULL DEFAULT 0;
+-- Where the commands may write, as the document stood at base_version.
+ALTER TABLE proposals ADD COLUMN mandate TEXT NOT NULL DEFAULT 'null';
