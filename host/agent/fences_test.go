@@ -82,6 +82,17 @@ func TestAMandateDoesNotOutliveItsCells(t *testing.T) {
 	acquired(a)(change("gone", "2", setCell("B1", "11"))).Want(409, "new task").Has("reason", "mandate_moved")
 }
 
+func TestAMandateOverASheetIsLostWhenItsRenamingIsTakenBack(t *testing.T) {
+	s := sheetSite(t)
+	edit(s.bob, J{"kind": "sheet.add", "name": "Pay"}).Want(200)
+	a := s.task(s.ada, "Sheet1")
+	edit(s.bob, J{"kind": "sheet.delete", "sheet": "Pay"}).Want(200)
+	edit(s.bob, J{"kind": "sheet.rename", "sheet": "Sheet1", "name": "Pay"}).Want(200)
+	s.ada.Do("POST /pages/doc/craft/restore", J{"version": "2"}).Want(200)
+	raise := J{"kind": "cell.set", "sheet": "Pay", "cell": "A1", "input": "1"}
+	acquired(a)(change("raise", "5", raise)).Want(409).Has("reason", "mandate_moved")
+}
+
 func TestAReadSetGuardsWhatAChangeWasWorkedOutFrom(t *testing.T) {
 	s := sheetSite(t)
 	a := s.task(s.ada, "Sheet1!C1:C9")

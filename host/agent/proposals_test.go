@@ -118,3 +118,15 @@ func TestAStaleProposalHoldsBackNoUpgrade(t *testing.T) {
 	s.bob.Do("POST /pages/doc/craft/replace?fileName=a.txt", "a=changed").Want(200)
 	s.ada.Do("GET /pages/doc/craft/upgrade", nil).Want(200).Has("reason", "queued")
 }
+
+func TestOnlyProposalsThatSomeoneMayReadAreAnnouncedToThem(t *testing.T) {
+	s := notesSite(t)
+	a := s.task(s.ada)
+	propose(a, "early", "1", set("a", "early"))
+	edit(s.bob, set("b", "meanwhile")).Want(200)
+	late := s.Add("late", "member")
+	s.ada.Do("PUT /pages/doc/grants", J{"subject_type": "user", "subject": late.Email, "level": "write"}).Want(200)
+	propose(a, "later", "2", set("c", "later"))
+	admitted(late).Listen("/pages/doc/craft/events").Await("proposals").Has("open", 1)
+	admitted(s.ada).Listen("/pages/doc/craft/events").Await("proposals").Has("open", 2)
+}

@@ -2,7 +2,9 @@ package document
 
 import (
 	"context"
+	"errors"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
@@ -97,7 +99,9 @@ func (s *Service) checkDrawn(ctx context.Context, at lease.Handle, doc *opened, 
 	}
 	defer t.instance.Close()
 	_, drawnNow, err := t.draw()
-	if err == nil && drawnNow != drawn {
+	// A drawing that the engine refuses to make says nothing against the proposal itself.
+	_, refused := errors.AsType[*abi.Refusal](err)
+	if refused || err == nil && drawnNow != drawn {
 		return errReviewAgain
 	}
 	return err

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/server/hosttest"
 )
 
 func TestAMandateFollowsMoves(t *testing.T) {
@@ -147,4 +149,16 @@ func TestCompactionCountsTheProposalsThatItDeletesAndLeavesTheRestWhole(t *testi
 	refused(t, s.accept(lying, ""), "stale", "outside the targets")
 	pkgtest.Expect(t, s.accept(kept, ""))
 	s.holds("new newer a b C d")
+}
+
+func TestAProposalThatCannotBeDrawnIsNotStale(t *testing.T) {
+	t.Parallel()
+	blind := hosttest.Rebuilt(t, listPackage(t), func(m *hosttest.Manifest) {
+		m.Capabilities = slices.DeleteFunc(slices.Clone(m.Capabilities), func(c abi.Call) bool { return c == abi.Diff })
+	})
+	s := furnish(t, hosttest.Start(t, blind), "list&fileName=a.txt", "a b")
+	id := s.propose(s.agent(), 1, set(0, "A"))
+	refused(t, s.accept(id, "some drawing"), "review_again")
+	pkgtest.Expect(t, s.accept(id, ""))
+	s.holds("A b")
 }

@@ -98,9 +98,9 @@ func (c *compaction) commit(tx *store.Tx, at passed) (none struct{}, err error) 
 		return none, problem.Conflict("conflict", "the document's history changed during compaction; run it again")
 	}
 	before := history.UsedBytes(tx, at.PageID)
-	open := len(history.OpenProposalIDs(tx, at.PageID))
+	open := len(history.OpenProposalIDs(tx, at.PageID, 0))
 	c.result.Deleted = plan.Delete(tx, c.roots, c.blobs)
-	c.result.OpenProposals = open - len(history.OpenProposalIDs(tx, at.PageID))
+	c.result.OpenProposals = open - len(history.OpenProposalIDs(tx, at.PageID, 0))
 	used := history.UsedBytes(tx, at.PageID)
 	if c.result.Deleted == 0 && used >= before {
 		return none, errNothingKept

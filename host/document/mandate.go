@@ -113,6 +113,10 @@ func (s *Service) carryMandate(
 			return mandate, err
 		}
 		for _, r := range stretch {
+			// A whole version may take a renaming back, and leave the new name to other content.
+			if r.Kind != history.Edit && !reflect.DeepEqual(mandate, task.Mandate) {
+				return nil, mandateMoved("the document was replaced at version %d, after this task's targets had moved", r.Version)
+			}
 			if r.Kind != history.Edit || !reportsMoves {
 				err = checkInPlace(mandate, r)
 			}

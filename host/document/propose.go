@@ -111,7 +111,7 @@ func (p *proposing) commit(tx *store.Tx, at passed) (history.Proposal, error) {
 	for _, other := range p.stale {
 		other.Decide(tx, at.PageID, history.Stale, superseded)
 	}
-	if len(history.OpenProposalIDs(tx, at.PageID)) >= maxOpenProposals {
+	if len(history.OpenProposalIDs(tx, at.PageID, 0)) >= maxOpenProposals {
 		return history.Proposal{}, problem.New(http.StatusTooManyRequests, "too_many_proposals",
 			"this document has the limit of %d open proposals", maxOpenProposals)
 	}

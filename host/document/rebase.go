@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -15,7 +16,9 @@ func (b batch) equals(other batch) bool { return bytes.Equal(b.text, other.text)
 // rebase has the engine rewrite an edit's commands for the head.
 func (o *opened) rebase(e *edit) (batch, error) {
 	commands, clashes, err := o.instance.Rebase(sandbox.EncodeActor(e.actor), e.changes(), e.batch.text)
-	if err != nil {
+	if errors.Is(err, sandbox.ErrTooManyChanges) {
+		return batch{}, outdated(o.version, "too much has changed since this edit's base")
+	} else if err != nil {
 		return batch{}, err
 	}
 	if len(clashes) > 0 {

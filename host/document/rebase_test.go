@@ -1,8 +1,11 @@
 package document_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/craftpkg-tool/pkgtest"
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/server/hosttest"
@@ -91,6 +94,16 @@ func TestARebaseReachesPastASharedSessionsLag(t *testing.T) {
 	_, err := s.edit(rebased(refOf(s.ada), 1), set(0, "A"))
 	pkgtest.Expect(t, err)
 	s.holds("new A b c d")
+}
+
+func TestARebaseOverTooManyChangesAsksForANewRead(t *testing.T) {
+	s := listSite(t)
+	s.do(s.bob, set(0, "A"))
+	region := abi.Region{Scope: strings.Repeat("x", abi.MaxScopeBytes)}
+	written := slices.Repeat([]abi.Region{region}, abi.MaxChangesBytes/abi.MaxScopeBytes)
+	s.Tamper(`UPDATE revisions SET effects = $1 WHERE version = 2`, string(encode(J{"written": written})))
+	_, err := s.edit(rebased(refOf(s.ada), 1), set(1, "B"))
+	refused(t, err, "precondition_failed", "too much has changed", `"snapshot_required":true`)
 }
 
 func TestAnEngineWithoutRebaseIsComparedByRegion(t *testing.T) {

@@ -11,11 +11,14 @@ import (
 	"github.com/crafthost/crafthost/abi/jsonio"
 )
 
+// ErrTooManyChanges is Rebase's answer to more than an engine may be given.
+var ErrTooManyChanges = tooLarge("what has changed since the batch's base", abi.MaxChangesBytes)
+
 // Rebase rewrites a batch for the open document, which the changes led to, or returns what clashes.
 func (i *Instance) Rebase(actor Actor, changes []abi.Change, batch []byte) ([]byte, []abi.Clash, error) {
 	encoded, _ := json.Marshal(append([]abi.Change{}, changes...)) //nolint:errchkjson // Plain data always encodes.
 	if len(encoded) > abi.MaxChangesBytes {
-		return nil, nil, tooLarge("what has changed since the batch's base", abi.MaxChangesBytes)
+		return nil, nil, ErrTooManyChanges
 	}
 	body := slices.Concat([]byte(`{"changes":`), encoded, []byte(`,"commands":`), batch, []byte("}"))
 	reply, err := i.call(abi.Rebase, abi.Frame{Header: actor.header(), Body: body}, nil, func(p *reply) error {

@@ -148,7 +148,7 @@ func (d *documentStream) step(ctx context.Context, beat bool) (done bool, err er
 		}
 		status, commits = at.Status(tx), d.commits(tx, at)
 		if at.Can(access.ReadPrivate) {
-			proposals = history.OpenProposalIDs(tx, at.PageID)
+			proposals = history.OpenProposalIDs(tx, at.PageID, at.HistoryFrom)
 			peers = d.rooms.others(at.PageID, peerID(at), tx.Now())
 		}
 		return nil

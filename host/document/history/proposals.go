@@ -66,9 +66,10 @@ func OpenProposals(tx *store.Tx, pageID string) []Proposal {
 	return Proposals(tx, pageID, `o.state = 'open'`)
 }
 
-// OpenProposalIDs is OpenProposals for a caller that only watches for change.
-func OpenProposalIDs(tx *store.Tx, pageID string) []string {
-	return store.Column[string](tx.Query(`SELECT id FROM proposals WHERE page_id = $1 AND state = 'open' ORDER BY id`, pageID))
+// OpenProposalIDs lists the open proposals that were made on a version, or on a later one.
+func OpenProposalIDs(tx *store.Tx, pageID string, from int64) []string {
+	return store.Column[string](tx.Query(`SELECT id FROM proposals
+		WHERE page_id = $1 AND state = 'open' AND base_version >= $2 ORDER BY id`, pageID, from))
 }
 
 // ProposalBytes adds up what a page's proposals hold, whatever their state.
