@@ -44,7 +44,7 @@ export async function open(screen) {
     fill(
       actions,
       h("a", { class: "button", href: screen.linkTo({ version }), target: "_blank" }, "Open this version"),
-      button("Export", () => openExport(screen, version)),
+      status.actor.rights.includes("export") && button("Export", () => openExport(screen, version)),
       status.canManage && hasOlder && button("Delete older versions", () => deleteOlder(version)),
       status.canEdit &&
         screen.editable &&

@@ -16,10 +16,11 @@ export function documentTools(screen, status) {
       "History",
       opening(() => import("./history.js")),
     ),
-    button(
-      "Export",
-      opening(() => import("./export.js")),
-    ),
+    status.actor.rights.includes("export") &&
+      button(
+        "Export",
+        opening(() => import("./export.js")),
+      ),
     status.canManage &&
       button(
         "Share",

@@ -1,5 +1,6 @@
 // A live editor: the board stays in the host, which saves each command and tells everyone who has it open.
-import { connectLive, type Edit, type Host, type Operation, type Peer } from "../sdk/abi/bridge/client.ts";
+import type { Conflict, Edit, Explanation, Host, Operation, Peer } from "../sdk/abi/bridge/client.ts";
+import { connectLive } from "../sdk/abi/bridge/client.ts";
 import { fill, h } from "../sdk/abi/bridge/dom.js";
 import "./board.css";
 
@@ -36,21 +37,35 @@ connectLive((connected) => {
     presence(peers) {
       others.textContent = peers.length ? `Also here: ${peers.map(describe).join(", ")}` : "";
     },
-    // Each edit is one command, so nothing is left of one that clashes.
-    explain({ commands, conflicts: [conflict] }) {
-      const rows = commands.map((command) => ({
-        address: String(command.id),
-        mine: String(command.title ?? command.column ?? "Removed"),
-        theirs: conflict && String(conflict.value ?? "Removed"),
-      }));
-      return { rows, rest: conflict ? [] : commands, again: commands };
+    select(id) {
+      const field = document.getElementById(`title:${id}`);
+      if (!field) throw new Error("There is no such card.");
+      field.scrollIntoView({ block: "nearest" });
+      field.focus();
     },
+    explain: ({ commands, conflicts }) => explain(commands, conflicts[0]),
   };
 });
 
+function findCard(id: unknown) {
+  return shown.columns.flatMap(({ cards }) => cards).find((card) => card.id === id);
+}
+
 function describe({ name, selection }: Peer) {
-  const card = shown.columns.flatMap(({ cards }) => cards).find(({ id }) => id === selection?.address);
+  const card = findCard(selection?.address);
   return card ? `${name} (at “${card.title}”)` : name;
+}
+
+/** Each edit is one command, so nothing is left of one that clashes. */
+function explain(commands: Operation[], conflict?: Conflict): Explanation {
+  const rows = commands.map(({ id, title, column }) => ({
+    address: findCard(id)?.title ?? "A card",
+    mine: String(title ?? shown.columns.find((each) => each.id === column)?.name ?? "Removed"),
+    theirs: conflict && String(conflict.value ?? "Removed"),
+  }));
+  // A position counts in the board as it was, so on today's it could be another place.
+  const stillFits = !conflict?.gone && commands.every(({ position }) => position === undefined);
+  return { rows, rest: conflict ? [] : commands, again: stillFits ? commands : undefined };
 }
 
 async function refresh() {
@@ -62,6 +77,8 @@ async function refresh() {
   redrawing = true;
   fill(board, shown.columns.map(drawColumn));
   redrawing = false;
+  // Someone has removed the card. The text comes back as a conflict, so it is not lost unseen.
+  if (typing && !document.getElementById(typing.field)) sendTyping();
   const successor = document.getElementById(focused?.id ?? "");
   if (document.hasFocus()) successor?.focus();
   if (focused instanceof HTMLInputElement && successor instanceof HTMLInputElement)
@@ -75,10 +92,18 @@ function editOf(command: Operation, baseVersion: number): Edit {
 
 async function send(edit: Edit) {
   trouble.textContent = "";
-  // The host itself asks the person about a conflict.
   await host.edit(edit).catch((error) => {
-    if (error.code !== "conflict") trouble.textContent = error.message;
+    // The host itself asks the person about a conflict. Meanwhile the board shows what is saved.
+    if (error.code === "conflict") return refresh();
+    trouble.textContent = error.message;
   });
+}
+
+function sendTyping() {
+  if (!typing) return;
+  send(typing.edit);
+  typing = undefined;
+  host.pending(null);
 }
 
 function drawColumn(column: Column, index: number) {
@@ -123,10 +148,7 @@ function titleField(id: string, label: string, saved: string, commandFor: (title
   const enter = () => {
     if (redrawing) return;
     if (!typing || !saved) field.value = saved;
-    if (!typing) return;
-    send(typing.edit);
-    typing = undefined;
-    host.pending(null);
+    sendTyping();
   };
   field.onblur = enter;
   field.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && enter());
