@@ -86,18 +86,19 @@ test("sharing points out what is concealed, and readers see only the shared vers
     { kind: "sheet.set", sheet: "Salaries", hidden: true },
   ];
   await ada.api("POST /pages/doc/craft/edits", { commands });
+  await ada.grant("doc", bob, "view");
   const { page } = await ada.open(id);
   await button(page, "Share").click();
   await expect(dialog(page)).toContainText("Salaries");
   await expect(page.getByLabel("Share with")).not.toContainText(ada.email);
   await page.getByLabel("Share with").selectOption(`user ${bob.id}`);
   await button(page, "Add").click();
-  await expect(row(page, bob.email)).toContainText("Edit");
+  await expect(row(page, bob.email)).toContainText(["Read the latest version", "Edit"]);
   await page.getByLabel("Share with").selectOption(`user ${bob.id}`);
   await page.getByLabel("They can").selectOption("read");
   await button(page, "Add").click();
-  await expect(row(page, bob.email)).toContainText("Read the shared version");
   await expect(row(page, bob.email)).toHaveCount(1);
+  await expect(row(page, bob.email)).toContainText("Read the shared version");
 
   const reading = await bob.visit(`/artifacts/${id}`);
   await expect(reading.getByText("has not shared a version")).toBeVisible();

@@ -2,8 +2,16 @@ import { h } from "/assets/bridge/dom.js";
 import { api } from "./api.js";
 import { badge, button, choice, form, section, submitButton, table } from "./ui.js";
 
-/** Someone reads or edits, so giving either level takes the other away. @type {Record<string, string>} */
-const REPLACES = { read: "write", write: "read" };
+/** The levels that only the API and the command line give. @type {Record<string, string>} */
+const OTHER_LEVELS = {
+  view: "Read the latest version",
+  export: "Read the latest version, and export",
+  approve: "Read the latest version, and approve",
+  run: "Read the latest version, and run",
+};
+
+/** Whoever is made a reader loses each level that shows more. @type {Record<string, string[]>} */
+const REPLACES = { read: ["write", ...Object.keys(OTHER_LEVELS)], write: ["read"] };
 
 /**
  * Who may use a page, with the means to change that.
@@ -26,11 +34,10 @@ export function grantsOf(path, levels, anyway, owner) {
       const [subject_type, subject] = who.split(" ");
       if (!subject_type) throw new Error("choose whom to share with");
       await api(`PUT ${path}/grants`, { body: { subject_type, subject, level } });
-      const replaced = grants.find(
-        (/** @type {any} */ grant) =>
-          grant.level === REPLACES[level] && grant.subject_type === subject_type && (!subject || grant.subject_id === subject),
-      );
-      if (replaced) await revoke(replaced);
+      for (const grant of grants) {
+        const theirs = grant.subject_type === subject_type && (!subject || grant.subject_id === subject);
+        if (theirs && REPLACES[level]?.includes(grant.level)) await revoke(grant);
+      }
       await redraw();
     };
     /** @param {any} grant */
@@ -56,7 +63,7 @@ export function grantsOf(path, levels, anyway, owner) {
             ],
           Can: ({ level, live }) =>
             live
-              ? (levels[level] ?? level)
+              ? (levels[level] ?? OTHER_LEVELS[level] ?? level)
               : h("span", { title: "Whoever gave this can no longer give it." }, badge("ended", "warning")),
           _Actions: remove,
         },

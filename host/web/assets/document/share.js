@@ -12,7 +12,7 @@ export async function open({ path, page }) {
   const status = await api(`GET ${path}/craft/status`);
   const parts = [
     concealedIn(path, status, status.version).then((notes) =>
-      callout("People who can edit also get what is not in plain view:", notes),
+      callout("People who can edit, or read the latest version, also get what is not in plain view:", notes),
     ),
     grantsOf(path, levels, admins, page.owner),
     sharedVersion(path),
