@@ -151,6 +151,39 @@ test("a task's target is the selection", async ({ ada, connect }) => {
   await call("craft_propose", propose("B2"));
 });
 
+test("a task never gets another selection than the one that its form names", async ({ ada }) => {
+  ada.expectedErrors.push(/4\d\d/);
+  const { page, editor } = await ada.open(await ada.create("budget", "sheet", "budget.csv", BUDGET));
+  await page.getByRole("button", { name: "Agent" }).click();
+  await page.getByLabel("It may change only what is selected: Sheet1!A1").check();
+  const commands = [
+    { kind: "sheet.add", name: "Wages" },
+    { kind: "sheet.delete", sheet: "Sheet1" },
+  ];
+  const moved = page.waitForRequest((request) => request.url().includes("presence") && request.postData().includes("Wages"));
+  await ada.api("POST /pages/budget/craft/edits", { commands });
+  await moved;
+  await expect(editor.locator('[data-cell="A1"]')).toHaveText("");
+  await page.getByRole("button", { name: "Start the task" }).click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Sheet1");
+  expect(await ada.api("GET /pages/budget/craft/tasks")).toEqual([]);
+});
+
+test("a proposal that goes stale under review says why, and is no longer offered", async ({ ada, connect }) => {
+  ada.expectedErrors.push(/409/);
+  const { page } = await ada.open(await ada.create("budget", "sheet", "budget.csv", BUDGET));
+  const call = await connect(await startTask(ada, "budget"));
+  await call("craft_propose", { request_id: "raise", base_version: "1", commands: [setCell("B1", "950")] });
+  await page.getByRole("button", { name: "Review" }).click();
+  const accept = page.getByRole("button", { name: "Accept", exact: true });
+  await expect(accept).toBeVisible();
+  await ada.api("POST /pages/budget/craft/edits", { commands: [{ kind: "rows.delete", sheet: "Sheet1", row: 1, count: 1 }] });
+  await accept.click();
+  await expect(page.getByRole("alert")).toContainText("its row was deleted");
+  await expect(page.getByRole("button", { name: "Scribe stale" })).toBeVisible();
+  await expect(accept).toHaveCount(0);
+});
+
 test("a proposal whose drawing has changed is reviewed again, and then shows in the open workbook", async ({ ada, connect }) => {
   ada.expectedErrors.push(/409/);
   const { page, editor } = await ada.open(await ada.create("budget", "sheet", "budget.csv", BUDGET));

@@ -29,9 +29,12 @@ export async function open(screen, redrawn) {
       await (screen.live ? send() : screen.withoutEditor(send));
       dialog.close();
     } catch (error) {
-      if (!refused(error, "review_again", "precondition_failed")) throw error;
-      dialog.close();
-      await open(screen, id);
+      const changed = refused(error, "review_again", "precondition_failed");
+      if (changed || refused(error, "stale", "already_decided")) {
+        dialog.close();
+        await open(screen, id);
+      }
+      if (!changed) throw error;
     }
   }
 
@@ -57,7 +60,7 @@ export async function open(screen, redrawn) {
       ];
     const stale = state === "stale" || (state === "open" && outcome === "drawn" && !drawn);
     const about = stale ? "The document has changed since, so this can no longer be accepted." : summary;
-    const warning = drawn && id === redrawn && h("p", { class: "callout", role: "alert" }, CHANGED);
+    const warning = drawn && !decided_at && id === redrawn && h("p", { class: "callout", role: "alert" }, CHANGED);
     fill(chooser.heading, warning, h("p", {}, about), h("div", { class: "actions" }, actions));
   }
 

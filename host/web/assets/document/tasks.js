@@ -11,9 +11,11 @@ export async function open(screen) {
   const agents = await api("GET /agents");
   if (agents.length === 0) return openDialog("Agent", h("p", {}, "No agent is registered yet. An admin can add one."));
   const content = section(async (redraw) => {
+    // The person consents to what the form names, even if another's edit moves the selection meanwhile.
+    const selected = screen.selection?.address ?? "";
     /** @param {Record<string, string>} values */
     const start = async ({ agent, instruction, reach, targets = "" }) => {
-      const parts = reach === "selected" ? (screen.selection?.address ?? "") : targets;
+      const parts = reach === "selected" ? selected : targets;
       const listed = parts.split("\n").flatMap((line) => line.trim() || []);
       const consent = reach === "whole" ? { whole_document: true } : { targets: listed };
       if (reach !== "whole" && listed.length === 0) throw new Error("list at least one part that it may change");
@@ -24,7 +26,7 @@ export async function open(screen) {
     };
     const stop = (/** @type {string} */ id) => api(`POST ${tasks}/cancel`, { body: { id } }).then(redraw);
     return [
-      form(consentFields(agents, screen.selection?.address), submitButton("Start the task"), start),
+      form(consentFields(agents, selected), submitButton("Start the task"), start),
       h("h3", {}, "Your tasks"),
       list(await api(`GET ${tasks}`), stop),
     ];
@@ -32,7 +34,7 @@ export async function open(screen) {
   openDialog("Give an agent a task", await content, "roomy");
 }
 
-/** No reach is chosen in advance, because consent has no default. @param {any[]} agents @param {string} [selected] */
+/** No reach is chosen in advance, because consent has no default. @param {any[]} agents @param {string} selected */
 function consentFields(agents, selected) {
   const reach = (/** @type {string} */ value, /** @type {string} */ label) =>
     field(label, "reach", { type: "radio", value, required: true });
