@@ -55,10 +55,30 @@ async function editBoth(visit) {
   await visit.saved("letter", "a.md", expect.stringMatching(/^Dear \*\*Ada\*\*\s+\| 1200 \| 7 \|\n.*\n\| 2400 \| 14 \|$/));
 }
 
+/** A sandboxed frame may not submit a form, so each engine's own Enter and Escape matter. @param {Visit} visit */
+async function answerDialog(visit) {
+  const askForLink = async (address) => {
+    await visit.press("Control+k");
+    await visit.sees("dialog[open]", "Insert link");
+    await visit.tab.type(address);
+  };
+  await visit.openEditor("note", "word");
+  await visit.sees('[aria-label="Document"][aria-readonly="false"]');
+  await visit.hasKeyboard();
+  await askForLink("https://example.com/no");
+  await visit.press("Escape");
+  await visit.tab.type("See ");
+  await askForLink("https://example.com/yes");
+  await visit.press("Enter", "Enter");
+  await visit.tab.type("Thanks");
+  await visit.saved("note", "a.txt", expect.stringMatching(/^See https:\/\/example.com\/yes\s+Thanks$/));
+}
+
 for (const engine of Object.keys(engines)) {
-  test(`both editors take typing and pasting in ${engine}`, async ({ visit, server }) => {
+  test(`both editors take typing, pasting and a dialog's keys in ${engine}`, async ({ visit, server }) => {
     const direct = await visit(engine, server);
     await editBoth(direct);
+    await answerDialog(direct);
     await direct.tab.open(`${server.url}/artifacts`);
     await direct.sees("main", "letter");
   });
