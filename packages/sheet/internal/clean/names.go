@@ -85,7 +85,8 @@ func isStandInHeading(s *book.Sheet, at address.Cell, text string) bool {
 		return false
 	}
 	table := s.TableAt(at)
-	return table != nil && table.Header && at.Row == table.Area.Top
+	// A table that is all hidden goes, and then needs no headings.
+	return table != nil && table.Header && at.Row == table.Area.Top && !isHidden(s, table.Area)
 }
 
 func (v *survey) losesHeading(s sheet, table *book.Table, offset int) bool {

@@ -115,6 +115,18 @@ func TestThePreviewLeavesOutWhatIsHidden(t *testing.T) {
 	w.answers(`concealed`, `{"notes":["1 hidden sheet: Private","1 hidden row in Sheet1"]}`)
 }
 
+func TestAHiddenTableLeavesNoHeadingsInTheCleanedCopy(t *testing.T) {
+	w := opened(t, nil)
+	w.do(`table.set "name":"Costs","range":"E2:G3"`,
+		`filter.set "range":"A1:C9","columns":[{"offset":1,"conditions":[{"operator":"greaterThan","value":"5"}]}]`)
+	cleaned, err := w.doc.(guest.Cleaner).Clean(w.moment, guest.Blobs{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.doc = cleaned
+	w.answers(`concealed`, `{"notes":[]}`)
+}
+
 func TestDiffListsChangedCells(t *testing.T) {
 	w := filled(t, "A1 1", "B1 =A1*2", "C1 same", "D1 gone")
 	older := []byte(w.snapshot())
