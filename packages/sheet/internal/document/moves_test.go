@@ -93,6 +93,14 @@ func TestAResultThatChangedBeforeItsCellMovedIsReportedWhereItEnds(t *testing.T)
 	contains(t, briefly(applied.Changed), "Sheet1[9 4 9 4]")
 }
 
+func TestSortsAndCutsAimAtTheCellsBesideTheirRows(t *testing.T) {
+	for command, want := range map[string]string{sortByCost: "Sheet1[2 3 5 3]", moveList: "Sheet1[1 3 6 3]"} {
+		if got := briefly(withList(t).do(command).Aimed); got != want {
+			t.Errorf("%s aims at %s, want %s", command, got, want)
+		}
+	}
+}
+
 func TestFormulasUseTheScopesThatTheyMention(t *testing.T) {
 	w := withList(t)
 	w.do(`sheet.add "name":"Third"`, `table.set "name":"Costs","range":"A1:B5"`)

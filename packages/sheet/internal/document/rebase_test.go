@@ -158,6 +158,12 @@ func TestRebasedBatchesLandWhereTheyWereAimed(t *testing.T) {
 		{"", sortByItem, `range.clear "range":"A2:B3"`, "A2:A5 ;Power;;Travel"},
 		{"", deleteTravel, `range.clear "range":"A4:B4"`, "A2:A4 Rent;Food;Power"},
 		{"C2 =B2*2", insertInside, `range.fill "source":"C2","range":"C2:C5"`, "C6 =B6*2"},
+		{"C2 =B2/SUM(B$2:B$5)", `range.sort "range":"A2:C5","keys":[{"column":"A"}]`,
+			`range.fill "source":"C2","range":"C2:C5"`, "C2 =B2/SUM(B$2:B$5)"},
+		{"C3 =B3-B2", `columns.insert "column":"C"`, `range.fill "source":"C3","range":"C3:C5"`, "D5 =B5-B4"},
+		{"C3 =B3-B2", insertAbove, `range.copy "range":"B3:C3","to":"F9","transpose":true`, "F11 =F10-E10"},
+		{"F1 x", sortByItem, `range.copy "range":"F1","to":"C2:C5"`, "C2:C5 x;x;x;x"},
+		{"C2 apart", "C4 1", sortByItem, "A2:A5 Food;Power;Rent;Travel"},
 		{"", insertAbove, `range.copy "range":"A4:B4","to":"A9"`, "A10:B10 Travel,150"},
 		{"", insertAbove + "; B5 1", `range.move "range":"A4:B4","to":"A9"; A9 Trips`, "A10:B10 Trips,1"},
 		{"", insertInside + `; range.set "cell":"A4","inputs":[["Gym",1]]; ` + insertLeft, sortByCost,
@@ -252,6 +258,7 @@ func TestRebaseRewritesEveryKindOfAddress(t *testing.T) {
 
 // In these, want is the first clash: its command, version, region and message.
 func TestRebaseSaysWhatClashes(t *testing.T) {
+	const leftBehind = "Sheet1!C4 lay beside rows that were sorted or moved"
 	each(t, []race{
 		{"", deleteTravel, "B4 175", "0 2 gone Sheet1!B4 is gone: its row was deleted"},
 		{"", `columns.delete "column":"B"`, "A4 x; B4 175", "1 2 gone Sheet1!B4 is gone: its column was deleted"},
@@ -267,6 +274,18 @@ func TestRebaseSaysWhatClashes(t *testing.T) {
 			"0 2 Sheet1[1 4 1 4] the formula cannot be kept, since Sheet1!B2:B3 is no longer in one piece: its rows were sorted"},
 		{"", sortByItem, "C4 paid", "0 2 Sheet1[4 3 4 3] Sheet1!C4 lay beside rows that were sorted or moved"},
 		{"", moveList, "C4 paid", "0 2 Sheet1[4 3 4 3] Sheet1!C4 lay beside rows that were sorted or moved"},
+		{"", sortByItem, `range.copy "range":"B4","to":"C4"`, "0 2 Sheet1[4 3 4 3] " + leftBehind},
+		{"", sortByItem, `range.move "range":"B4","to":"C4"`, "0 2 Sheet1[4 3 4 3] " + leftBehind},
+		{"", sortByItem, `range.array "range":"C4","input":"=1"`, "0 2 Sheet1[4 3 4 3] " + leftBehind},
+		{"", sortByItem, `link.set "range":"C4","url":"https://example.org"`, "0 2 Sheet1[4 3 4 3] " + leftBehind},
+		{"", "C4 paid", sortByCost,
+			"0 2 Sheet1[4 3 4 3] what was entered beside Sheet1!A2:B5 would be parted from its row"},
+		{"", "C4 paid", moveList,
+			"0 2 Sheet1[4 3 4 3] what was entered beside Sheet1!A1:B6 would be parted from its row"},
+		{"C3 =B3-B2", `rows.insert "row":3`, `range.fill "source":"C3","range":"C3:C5"`,
+			"0 2 Sheet1[5 3 5 3] the formula that is copied to Sheet1!C4 would now refer to other cells"},
+		{"Other!A1 =Sheet1!B2", insertInside, `range.copy "sheet":"Other","range":"A1","to":"A2:A4"`,
+			"0 2 Other[3 1 3 1] the formula that is copied to Other!A3 would now refer to other cells"},
 		{"", sortByItem, `rows.set "row":4,"hidden":true`,
 			"0 2 Sheet1[4 0 4 0] the rows Sheet1!4:4 were sorted or moved"},
 		{"", `sheet.move "position":2`, "D1 =SUM(Sheet1:Other!A1)",
@@ -337,6 +356,14 @@ func TestAnUndoIsRebasedLikeAnyBatch(t *testing.T) {
 	undone := []abi.Change{changeOf(t, 2, w.do(inverse...))}
 	_, clashes, _ = w.rebased(undone, setCommand("Other!A1 =Sheet1!E14"))
 	contains(t, encoded(clashes), "Sheet1!E14 cannot be found: a move of its cells was undone")
+}
+
+func TestAnUndoPutsNothingBackBesideAnotherRow(t *testing.T) {
+	w := withList(t)
+	w.set("C4 paid")
+	inverse, _, _ := w.undoing(`range.clear "range":"C4"`)
+	_, clashes, _ := w.rebased(w.since(sortByItem), inverse...)
+	contains(t, encoded(clashes), "Sheet1!C4 lay beside rows that were sorted or moved")
 }
 
 func TestRebaseRefusesBadInput(t *testing.T) {

@@ -130,12 +130,14 @@ func (e *Editor) copyOf(s sheet, at address.Cell, what string, area address.Area
 
 // turning makes relative references turn with the cells that hold them.
 func turning() rewriting {
-	return byRef(func(ref formula.Ref, _ *site) formula.Ref {
-		if ref.HasArea() && !ref.Top.Absolute && !ref.Left.Absolute && !ref.Bottom.Absolute && !ref.Right.Absolute {
-			ref.Top, ref.Left, ref.Bottom, ref.Right = ref.Left, ref.Top, ref.Right, ref.Bottom
-		}
-		return ref
-	})
+	return byRef(func(ref formula.Ref, _ *site) formula.Ref { return turned(ref) })
+}
+
+func turned(ref formula.Ref) formula.Ref {
+	if ref.HasArea() && !ref.Top.Absolute && !ref.Left.Absolute && !ref.Bottom.Absolute && !ref.Right.Absolute {
+		ref.Top, ref.Left, ref.Bottom, ref.Right = ref.Left, ref.Top, ref.Right, ref.Bottom
+	}
+	return ref
 }
 
 // transpose turns rows into columns.

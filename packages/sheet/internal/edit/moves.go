@@ -81,13 +81,16 @@ func (r *report) addMove(move abi.Move, kind ...string) {
 // took carries all that the batch has reported so far through a step.
 func (r *report) took(s *step) {
 	r.boxes, r.aims, r.results = s.cover(r.boxes), s.cover(r.aims), s.cover(r.results)
-	if len(r.results) > maxResultBoxes {
+	if len(r.aims) > maxCarriedBoxes {
+		r.aims = covering(r.aims)
+	}
+	if len(r.results) > maxCarriedBoxes {
 		r.results = covering(r.results)
 	}
 }
 
-// maxResultBoxes keeps down the work of carrying them through each move.
-const maxResultBoxes = 1024
+// maxCarriedBoxes keeps down the work of carrying aims and results through each move.
+const maxCarriedBoxes = 1024
 
 // keepResults comes before some cells move, since the journal knows their changes so far only by the old place.
 func (e *Editor) keepResults(moving box) {
@@ -144,6 +147,17 @@ func (b box) fillsItsRows() bool {
 	return b.sheet.Cells.HasValues(b.area) && !slices.ContainsFunc(rows.Without(b.area), b.sheet.Cells.HasValues)
 }
 
+// sidesOf returns the cells just left and right of an area, where its rows get their next column.
+func sidesOf(area address.Area) (sides []address.Area) {
+	for _, column := range [...]int{area.Left - 1, area.Right + 1} {
+		side := address.Area{Top: area.Top, Left: column, Bottom: area.Bottom, Right: column}
+		if side.Valid() {
+			sides = append(sides, side)
+		}
+	}
+	return sides
+}
+
 func (r *report) movedCells(m *move) {
 	from, to := box{m.from.Sheet, m.source}, box{m.to.Sheet, m.target}
 	for _, buried := range appendOutside(nil, wholeOf(to), from) {
@@ -155,6 +169,9 @@ func (r *report) movedCells(m *move) {
 	}
 	r.addMove(abi.Move{From: from.region(), To: new(to.region())}, kind)
 	r.took(&step{kind: cut, box: from, to: to})
+	if !m.source.IsCell() {
+		r.aimed(from.sheet, sidesOf(m.source)...)
+	}
 }
 
 // movedRows records that each row of an area now holds the one that order lists for it.
@@ -176,6 +193,7 @@ func (r *report) movedRows(s *book.Sheet, area address.Area, order []int) {
 		taken.kind, taken.places = sorted, inverse(order, area.Top)
 		r.took(&taken)
 	}
+	r.aimed(s, sidesOf(area)...)
 }
 
 // movedScope records a scope's new name or, with the same one, its new place among the sheets.

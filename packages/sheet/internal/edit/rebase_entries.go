@@ -238,7 +238,7 @@ func (r *rebasing) setArray(c request.Fields) error {
 		return err
 	}
 	to, err := r.intact(from)
-	if err = cmp.Or(err, r.unwritten(to)); err != nil {
+	if err = cmp.Or(err, r.stillBeside(from, false), r.unwritten(to)); err != nil {
 		return err
 	}
 	text, err := r.formula(c.String("input"), holderOf(from, to))

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
@@ -129,6 +130,49 @@ func staysWithItsRow(s *step, area address.Area) bool {
 	return true
 }
 
+// leftBehind is the clash of cells that belong to the rows of a list, which went elsewhere without them.
+func (r *rebasing) leftBehind(b box, s *step) error {
+	return r.torn(b, s, "%s lay beside rows that were sorted or moved")
+}
+
+// stillBeside clashes if some of a target was left behind. Where each row gets the same, their order is no matter.
+func (r *rebasing) stillBeside(b box, sameInEachRow bool) error {
+	var parting *step
+	r.followWhile(b, roughly, func(s *step, area address.Area) bool {
+		hasAllRows := area.Top <= s.area.Top && area.Bottom >= s.area.Bottom
+		stays := sameInEachRow && hasAllRows || staysWithItsRow(s, area)
+		if !stays {
+			parting = s
+		}
+		return stays
+	})
+	if parting == nil {
+		return nil
+	}
+	return r.leftBehind(b, parting)
+}
+
+// nothingNewBeside clashes if others have given a list another column, which a sort or a cut would leave behind.
+func (r *rebasing) nothingNewBeside(from, to box) error {
+	for _, side := range sidesOf(to.area) {
+		if r.unwritten(box{to.sheet, side}) == nil {
+			continue
+		}
+		var theirs error
+		for at := range r.atHead(to).Cells.Values(side) {
+			theirs = r.unwritten(box{to.sheet, at.Area()})
+			if theirs == nil {
+				break // The author saw this value, and left its column out.
+			}
+		}
+		if found, isClash := errors.AsType[*clash](theirs); isClash {
+			found.Message = "what was entered beside " + r.describe(from) + " would be parted from its row"
+			return found
+		}
+	}
+	return nil
+}
+
 // entered returns where the cells of an entry are now.
 func (r *rebasing) entered(b box) ([]piece, error) {
 	t := r.followWhile(b, exactly, staysWithItsRow)
@@ -136,7 +180,7 @@ func (r *rebasing) entered(b box) ([]piece, error) {
 	case t.loss != nil:
 		return nil, r.missing(b, t.loss)
 	case len(t.pieces) == 0:
-		return nil, r.torn(b, t.split, "%s lay beside rows that were sorted or moved")
+		return nil, r.leftBehind(b, t.split)
 	}
 	return t.pieces, nil
 }
@@ -225,6 +269,9 @@ func (s *step) asMove() *move {
 
 // stretched returns a box as one range if it can, and otherwise the cells that are left of it.
 func (r *rebasing) stretched(b box) ([]box, error) {
+	if err := r.stillBeside(b, true); err != nil {
+		return nil, err
+	}
 	now, failure := r.spanned(b)
 	if failure == nil {
 		return []box{now}, nil

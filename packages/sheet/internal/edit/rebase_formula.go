@@ -124,6 +124,18 @@ func respell(name *string, now string) {
 // referred returns the cells that a reference names now. They are those that it would name had it been in the
 // workbook all along, except that it also follows a sorted row, and that it clashes where it would break.
 func (r *rebasing) referred(b box, ref *formula.Ref, where *holder) (box, error) {
+	now, broken := r.reference(b, ref, where)
+	switch {
+	case broken == nil:
+		return now, nil
+	case broken.kind == cut:
+		return b, r.missing(b, broken)
+	}
+	return b, r.failure(b, now, broken)
+}
+
+// reference follows the cells of a reference to the end, or else up to the step that breaks it.
+func (p *path) reference(b box, ref *formula.Ref, where *holder) (now box, broken *step) {
 	fixedRows, fixedColumns := ref.IsAbsolute(false), ref.IsAbsolute(true)
 	stays := func(s *step) bool {
 		switch s.kind {
@@ -137,29 +149,29 @@ func (r *rebasing) referred(b box, ref *formula.Ref, where *holder) (box, error)
 			return !fixedRows && (where.floating || where.manyRows)
 		}
 	}
-	now := b
+	now = b
 	next := func(from int) int {
 		if where.floating {
 			return from
 		}
-		return r.next(&now, from, true)
+		return p.next(&now, from, true)
 	}
-	r.start()
-	for i := next(0); i < len(r.steps); i = next(i + 1) {
-		s := &r.steps[i]
+	p.start()
+	for i := next(0); i < len(p.steps); i = next(i + 1) {
+		s := &p.steps[i]
 		if !s.touches(&now) || stays(s) {
 			continue
 		}
 		before := now
 		if s.kind != cut {
 			if !s.span(&now) {
-				return b, r.failure(b, before, s)
+				return before, s
 			}
 			continue
 		}
 		area, moved, buried := s.asMove().reach(now.area, ref.Shape, now.sheet == s.sheet, now.sheet == s.to.sheet)
 		if buried {
-			return b, r.missing(b, s)
+			return before, s
 		}
 		now.area = area
 		if moved {

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
@@ -14,6 +15,8 @@ type path struct {
 	// leaps has at each level those over fan times as many steps as at the level before.
 	leaps [][]leap
 	walks int
+	// back is kept for backward.
+	back *path
 }
 
 const (
@@ -121,7 +124,28 @@ func (l leap) take(b *box, isRange bool) bool {
 }
 
 // changed must come with any change to the steps.
-func (p *path) changed() { p.leaps, p.walks = nil, 0 }
+func (p *path) changed() { p.leaps, p.walks, p.back = nil, 0, nil }
+
+// backward returns the path that leads from now to what the author sees.
+func (p *path) backward() *path {
+	if p.back != nil {
+		return p.back
+	}
+	p.back = &path{}
+	for _, s := range slices.Backward(p.steps) {
+		switch s.kind {
+		case shifted:
+			s.lines.count = -s.lines.count
+		case cut:
+			s.box, s.to = s.to, s.box
+		case sorted:
+			s.places = inverse(s.places, 0)
+		default:
+		}
+		p.back.steps = append(p.back.steps, s)
+	}
+	return p.back
+}
 
 // start comes before each walk. The leaps are made once there have been enough to pay for them.
 func (p *path) start() {

@@ -57,7 +57,7 @@ func (r *rebasing) mergeRange(c request.Fields) error {
 		return err
 	}
 	to, err := r.spanned(from)
-	if err := cmp.Or(err, r.unwritten(to)); err != nil {
+	if err := cmp.Or(err, r.stillBeside(from, true), r.unwritten(to)); err != nil {
 		return err
 	}
 	return r.keepOn(c, to)
@@ -65,6 +65,9 @@ func (r *rebasing) mergeRange(c request.Fields) error {
 
 // repeatedOver returns where a copy or fill now goes. Where every row gets the same, the rows may have changed.
 func (r *rebasing) repeatedOver(target box, sameInEachRow bool) (box, error) {
+	if err := r.stillBeside(target, sameInEachRow); err != nil {
+		return target, err
+	}
 	now, err := r.intact(target)
 	if err == nil || !sameInEachRow {
 		return now, err
@@ -91,8 +94,14 @@ func (r *rebasing) fillRange(c request.Fields) error {
 	if err != nil {
 		return err
 	}
-	target, err := r.repeatedOver(box{from.sheet, c.Area("range")}, from.area.Rows() == 1 && !c.Flag("series"))
+	seen := box{from.sheet, c.Area("range")}
+	target, err := r.repeatedOver(seen, from.area.Rows() == 1 && !c.Flag("series"))
 	if err = cmp.Or(err, r.unwritten(target), r.sameRowsShown(c, target)); err != nil {
+		return err
+	}
+	fill := copying{seenSource: from, seenTarget: seen, source: source, tile: from.area}
+	fill.parts = []address.Area{source.area}
+	if err := r.copiesAlike(&fill); err != nil {
 		return err
 	}
 	setArea(c, "source", source.area)
@@ -128,22 +137,32 @@ func (r *rebasing) copyRange(c request.Fields) error {
 	if err = cmp.Or(err, r.sameRowsShown(c, source)); err != nil {
 		return err
 	}
-	rows, columns, to := from.area.Rows(), from.area.Columns(), c.Area("to")
+	copied := copying{seenSource: from, source: source, transposed: c.Flag("transpose")}
+	copied.parts = []address.Area{source.area}
 	if c.Flag("visible_only") {
-		rows = 0
-		for _, part := range r.atHead(source).Unfiltered(source.area) {
-			rows += part.Rows()
-		}
+		copied.parts = r.atHead(source).Unfiltered(source.area)
 	}
-	if c.Flag("transpose") {
+	rows, columns, to := 0, from.area.Columns(), c.Area("to")
+	for _, part := range copied.parts {
+		rows += part.Rows()
+	}
+	if copied.transposed {
 		rows, columns = columns, rows
 	}
-	seen, err := r.target(c, from, tiled(to, max(rows, 1), max(columns, 1)))
+	copied.tile = address.Sized(to.First(), max(rows, 1), max(columns, 1))
+	seen, err := r.target(c, from, tiled(to, copied.tile.Rows(), copied.tile.Columns()))
 	if err != nil {
 		return err
 	}
 	target, err := r.repeatedOver(seen, rows == 1 && seen.area.Rows() > 1)
 	if err = cmp.Or(err, r.unwritten(target)); err != nil {
+		return err
+	}
+	if what := c.TextOr("what", copyAll); what == copyAll || what == copyFormulas {
+		copied.seenTarget = seen
+		err = r.copiesAlike(&copied)
+	}
+	if err != nil {
 		return err
 	}
 	if target.area.Size() == seen.area.Size() {
@@ -166,7 +185,13 @@ func (r *rebasing) moveRange(c request.Fields) error {
 	}
 	source, sourceErr := r.intact(from)
 	target, targetErr := r.intact(seen)
-	if err := cmp.Or(sourceErr, targetErr); err != nil {
+	if err := cmp.Or(sourceErr, targetErr, r.stillBeside(seen, false)); err != nil {
+		return err
+	}
+	if !source.area.IsCell() {
+		err = r.nothingNewBeside(from, source)
+	}
+	if err != nil {
 		return err
 	}
 	for _, buried := range appendOutside(nil, wholeOf(target), source) {
@@ -231,15 +256,15 @@ func (r *rebasing) sortRange(c request.Fields) error {
 		w.String(letters)
 	}})))
 	setBox(c, "range", to)
-	err = r.keepUnless(c, err)
-	if err != nil || !mayDiffer || r.latest == 0 {
-		return err
-	}
-	// The order may not be the one that the author saw, so later commands cannot find their rows in it.
 	if c.Flag("header") {
 		from.area.Top++
 		to.area.Top++
 	}
+	err = r.keepUnless(c, err, r.nothingNewBeside(from, to))
+	if err != nil || !mayDiffer || r.latest == 0 {
+		return err
+	}
+	// The order may not be the one that the author saw, so later commands cannot find their rows in it.
 	before, after := step{kind: shuffled, box: from, version: r.latest}, step{kind: shuffled, box: to, version: r.latest}
 	r.steps, r.respelled = slices.Concat([]step{before}, r.steps, []step{after}), true
 	r.changed()
@@ -253,7 +278,7 @@ func (r *rebasing) reorderRange(c request.Fields) error {
 		return err
 	}
 	to, err := r.intact(from)
-	if err != nil {
+	if err = cmp.Or(err, r.nothingNewBeside(from, to)); err != nil {
 		return err
 	}
 	var order []int

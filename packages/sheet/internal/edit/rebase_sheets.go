@@ -223,7 +223,7 @@ func (r *rebasing) movePart(c request.Fields, s *book.Sheet) error {
 		all.addIf(true, at)
 	}
 	to, err := r.intact(box{s, all.area})
-	if err != nil {
+	if err = cmp.Or(err, r.stillBeside(box{s, all.area}, false)); err != nil {
 		return err
 	}
 	down, right := to.area.Top-all.area.Top, to.area.Left-all.area.Left
