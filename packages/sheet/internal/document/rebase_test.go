@@ -284,6 +284,8 @@ func TestRebaseSaysWhatClashes(t *testing.T) {
 			"0 2 Sheet1[4 3 4 3] what was entered beside Sheet1!A1:B6 would be parted from its row"},
 		{"C3 =B3-B2", `rows.insert "row":3`, `range.fill "source":"C3","range":"C3:C5"`,
 			"0 2 Sheet1[5 3 5 3] the formula that is copied to Sheet1!C4 would now refer to other cells"},
+		{"D2 =A2", insertLeft, `range.copy "range":"D2","to":"C1"`,
+			"0 2 Sheet1[1 4 1 4] the formula that is copied to Sheet1!C1 would now refer to other cells"},
 		{"Other!A1 =Sheet1!B2", insertInside, `range.copy "sheet":"Other","range":"A1","to":"A2:A4"`,
 			"0 2 Other[3 1 3 1] the formula that is copied to Other!A3 would now refer to other cells"},
 		{"", sortByItem, `rows.set "row":4,"hidden":true`,

@@ -90,8 +90,12 @@ func (r *rebasing) copyAlike(c *copying, f *formula.Formula, at address.Cell, se
 		if c.transposed {
 			ref, seenRef = turned(ref), turned(seenRef)
 		}
-		if !seenRef.Fits(seenCopy.area.First()) {
-			continue
+		fits := seenRef.Fits(seenCopy.area.First())
+		if fits != ref.Fits(nowCopy.area.First()) {
+			return r.strayCopy(seenCopy, nowCopy)
+		}
+		if !fits {
+			continue // It is #REF! either way.
 		}
 		if ref.Sheet == "" {
 			named.sheet, seenNamed.sheet = nowCopy.sheet, seenCopy.sheet
