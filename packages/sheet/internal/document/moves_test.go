@@ -55,13 +55,13 @@ func TestReportsSayWhereContentWent(t *testing.T) {
 	for _, test := range []struct{ batch, moves, written, changed string }{
 		{`rows.insert "row":3`, "Sheet1[3 0 1048575 edge] to Sheet1[4 0 end edge]", "", ""},
 		{`rows.delete "row":4`, "Sheet1[4 0 4 edge] gone, Sheet1[5 0 end edge] to Sheet1[4 0 1048575 edge]",
-			"", "Sheet1[5 2 5 2], Other[1 1 1 1]"},
+			"Other[1 1 1 1]", "Sheet1[5 2 5 2], Other[1 1 1 1]"},
 		{`columns.insert "column":"A","count":2`, "Sheet1[0 1 end 16382] to Sheet1[0 3 end edge]", "", ""},
 		{`range.move "range":"A4:B4","to":"B4"`, "Sheet1[4 3 4 3] gone, Sheet1[4 1 4 2] to Sheet1[4 2 4 3]",
 			"", "Sheet1[6 2 6 2]"},
 		{sortByCost, "Sheet1[2 1 5 2] as [3 2 1 0]", "", "Other[1 1 1 1]"},
 		{`sheet.rename "name":"Data"`, "Sheet1 to Data", "", ""},
-		{`sheet.delete "sheet":"Sheet1"`, "Sheet1 gone", "", "Other[1 1 1 1]"},
+		{`sheet.delete "sheet":"Sheet1"`, "Sheet1 gone", "Other[1 1 1 1]", "Other[1 1 1 1]"},
 		{`sheet.move "position":2`, "Sheet1 to Sheet1", "", ""},
 		{`sheet.add "name":"New"`, "New to New", "New", ""},
 		{`name.set "name":"Rate","formula":"=1"`, "", "name:rate", ""},
@@ -91,6 +91,23 @@ func TestAResultThatChangedBeforeItsCellMovedIsReportedWhereItEnds(t *testing.T)
 	w := filled(t, "A1 =SEQUENCE(2)")
 	applied := w.do(`range.clear "range":"A1"`, `range.move "range":"A2","to":"D9"`)
 	contains(t, briefly(applied.Changed), "Sheet1[9 4 9 4]")
+}
+
+func TestAFormulaWhoseReferenceBreaksIsWritten(t *testing.T) {
+	for _, test := range []race{
+		{setUp: "F9 =B4", mine: `range.move "range":"B2","to":"B4"`, want: "Sheet1[9 6 9 6]"},
+		{setUp: "F9 =B4", mine: deleteTravel, want: "Sheet1[8 6 8 6]"},
+		{setUp: "F9 =B4+#REF!", mine: deleteFood, want: ""},
+		{setUp: defineRate, mine: `rows.delete "row":2`, want: "name:rate"},
+		{setUp: `link.set "sheet":"Other","range":"A1","location":"Sheet1!B4"`, mine: deleteTravel, want: "Other[0 0 0 0]"},
+		{setUp: makeTable + "; Other!A1 =SUM(Costs[Cost])", mine: `columns.delete "column":"B"`, want: "Other[1 1 1 1]"},
+	} {
+		w := withList(t)
+		w.do(commands(test.setUp)...)
+		if got := briefly(w.do(test.mine).Written); got != test.want {
+			t.Errorf("%s after %s writes %q, want %q", test.mine, test.setUp, got, test.want)
+		}
+	}
 }
 
 func TestSortsAndCutsAimAtTheCellsBesideTheirRows(t *testing.T) {

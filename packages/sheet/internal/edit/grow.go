@@ -239,7 +239,7 @@ func (e *Editor) followGrowths() {
 		change.concerns = func(f *formula.Formula, holder *book.Sheet) bool {
 			return slices.ContainsFunc(f.Refs, func(ref formula.Ref) bool { return ref.Shape == formula.Range && pointsInto(&ref, holder, g.sheet) })
 		}
-		change.wrote = func(s *book.Sheet, area address.Area) { e.boxes = joined(e.boxes, cmp.Or(s, g.sheet), area) }
+		change.grown = g.sheet
 		e.rewrite(change)
 	}
 }

@@ -51,13 +51,13 @@ func (e *Editor) moveCells(m *move) error {
 	e.asPartOfMove(func() {
 		e.clearContents(m.from, m.source, false)
 		e.clearContents(m.to, m.target, false)
-		e.rewrite(change)
 		toDefault := func(grid.StyleID) grid.StyleID { return 0 }
 		err = cmp.Or(e.restyle(m.from, m.source, toDefault), e.restyle(m.to, m.target, toDefault))
 	})
 	if err != nil {
 		return err
 	}
+	e.rewrite(change)
 	if !m.isTotals {
 		e.growForMove(m, moved)
 	}

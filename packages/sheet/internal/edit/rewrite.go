@@ -35,9 +35,9 @@ type rewriting struct {
 	concerns func(f *formula.Formula, s *book.Sheet) bool
 	// placed is a sheet whose cells and rules the caller rewrites itself, since they also move.
 	placed *book.Sheet
-	// wrote, if there is one, is told where formulas changed: in cells, in a sheet's settingsBox or, on no sheet,
-	// in the workbook itself. References that only follow their content need none.
-	wrote func(*book.Sheet, address.Area)
+	// grown is the sheet of a table that references grow with. All that such a rewriting changes is written,
+	// while any other writes only the formulas in which it breaks a reference.
+	grown *book.Sheet
 }
 
 // byRef makes a rewriting that changes references one by one. Neighbours that end up the same share the result.
@@ -85,11 +85,13 @@ func pointingInto(targets ...*book.Sheet) func(*formula.Formula, *book.Sheet) bo
 // rewrite changes every formula of the workbook.
 func (e *Editor) rewrite(change rewriting) {
 	e.engine.Restructure()
-	own := rewriter{rewriting: change}
+	own := rewriter{rewriting: change, report: &e.report}
 	if names, carried := own.names(e.book.Names), own.carried(e.book.Carried); own.changed {
 		e.changeBook()
 		e.book.Names, e.book.Carried = names, carried
-		own.report(settingsBox)
+		if change.grown != nil {
+			e.boxes = joined(e.boxes, change.grown, settingsBox)
+		}
 	}
 	for _, s := range e.book.Sheets {
 		e.rewriteSheet(s, change)
@@ -97,7 +99,7 @@ func (e *Editor) rewrite(change rewriting) {
 }
 
 func (e *Editor) rewriteSheet(s *book.Sheet, change rewriting) {
-	r := rewriter{rewriting: change, sheet: s}
+	r := rewriter{rewriting: change, sheet: s, report: &e.report}
 	rewritten := *s
 	rewritten.Names, rewritten.Carried = r.names(s.Names), r.carried(s.Carried)
 	rewritten.Hyperlinks = mapped(s.Hyperlinks, func(link *book.Hyperlink) bool {
@@ -114,7 +116,9 @@ func (e *Editor) rewriteSheet(s *book.Sheet, change rewriting) {
 	if r.changed {
 		e.changeSheet(s)
 		*s = rewritten
-		r.report(settingsBox)
+	}
+	if r.wrote {
+		e.boxes = joined(e.boxes, s, settingsBox)
 	}
 	if s != change.placed {
 		r.cells()
@@ -124,28 +128,56 @@ func (e *Editor) rewriteSheet(s *book.Sheet, change rewriting) {
 // rewriter applies a rewriting to the formulas of one sheet, or of the workbook itself.
 type rewriter struct {
 	rewriting
-	sheet   *book.Sheet
-	changed bool
-	where   site // kept here, or each would be allocated
+	sheet          *book.Sheet
+	report         *report
+	changed, wrote bool
+	where          site // kept here, or each would be allocated
 }
 
-func (r *rewriter) apply(f **formula.Formula, where site) {
-	if *f != nil {
-		r.where = where
-		rewritten := r.formula(*f, &r.where)
-		*f, r.changed = rewritten, r.changed || rewritten != *f
+// apply rewrites one formula, and reports whether that counts as writing it.
+func (r *rewriter) apply(f **formula.Formula, where site) bool {
+	before := *f
+	if before == nil {
+		return false
 	}
+	r.where = where
+	*f = r.formula(before, &r.where)
+	if *f == before {
+		return false
+	}
+	wrote := r.grown != nil || breaks(before, *f)
+	r.changed, r.wrote = true, r.wrote || wrote
+	return wrote
 }
 
-func (r *rewriter) report(area address.Area) {
-	if r.wrote != nil {
-		r.wrote(r.sheet, area)
+// breaks reports whether a formula has gained a #REF!.
+func breaks(before, after *formula.Formula) bool {
+	count := func(f *formula.Formula) (broken int) {
+		for i := range f.Refs {
+			if f.Refs[i].Shape == formula.Broken {
+				broken++
+			}
+		}
+		if before.Root == after.Root {
+			return broken
+		}
+		f.Root.Any(func(n *formula.Node) bool {
+			if n.Kind == formula.Literal && n.Value.IsError() && n.Text == value.ErrRef.String() {
+				broken++
+			}
+			return false
+		})
+		return broken
 	}
+	return count(after) > count(before)
 }
 
 func (r *rewriter) names(names []book.Name) []book.Name {
 	return mapped(names, func(name *book.Name) bool {
-		r.apply(&name.Formula, site{sheet: r.sheet, destination: r.sheet, floating: true})
+		wrote := r.apply(&name.Formula, site{sheet: r.sheet, destination: r.sheet, floating: true})
+		if wrote && r.sheet == nil && r.grown == nil {
+			r.report.wroteScope(nameScopeOf(name.Name))
+		}
 		return true
 	})
 }
@@ -213,11 +245,12 @@ func (r *rewriter) cells() {
 func (r *rewriter) run(column int, run grid.Run) {
 	for at := (address.Cell{Row: run.Top, Column: column}); at.Row <= run.Bottom; {
 		rewritten, end := run.Formula, at.Row+1
-		if r.apply(&rewritten, staying(r.sheet, at)); r.steady != nil {
+		wrote := r.apply(&rewritten, staying(r.sheet, at))
+		if r.steady != nil {
 			end = min(end+r.steady(run.Formula, at.Row), run.Bottom+1)
 		}
-		if rewritten != run.Formula {
-			r.report(address.Sized(at, end-at.Row, 1))
+		if wrote {
+			r.report.boxes = joined(r.report.boxes, r.sheet, address.Sized(at, end-at.Row, 1))
 		}
 		for ; at.Row < end && rewritten != run.Formula; at.Row++ {
 			cell := r.sheet.Cells.Cell(at)
