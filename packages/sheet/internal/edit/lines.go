@@ -215,9 +215,6 @@ func (e *Editor) shift(s sheet, lines *shift) {
 	})
 	shiftLayout(s.Sheet, lines)
 	e.shiftTables(s, lines, &r)
-	if r.wrote {
-		e.wroteSettings(s.Sheet)
-	}
 }
 
 // shiftedCells returns a new grid, in which each formula still has its value to be compared with.
@@ -225,7 +222,7 @@ func (e *Editor) shiftedCells(s *book.Sheet, lines *shift, change rewriting) *gr
 	cells, where := grid.New(e.book.Journal), staying(s, address.Cell{})
 	// The latest formula, what it became, and the first row for which that may not hold.
 	var original, rewritten *formula.Formula
-	end, broken := 0, false
+	end := 0
 	for at, cell := range s.Cells.ByColumn(address.Everything) {
 		if cell.Role.Has(grid.Anchor) && !cell.Role.Has(grid.Blocked) {
 			e.results = append(e.results, box{s, cell.Role.Area(at)})
@@ -241,12 +238,8 @@ func (e *Editor) shiftedCells(s *book.Sheet, lines *shift, change rewriting) *gr
 			if f != original || at.Column != where.from.Column || at.Row >= end {
 				where.from, where.to = at, to
 				original, rewritten, end = f, change.formula(f, &where), at.Row+1+lines.steady(f, at.Row)
-				broken = rewritten != f && breaks(f, rewritten)
 			}
 			cell.Formula = rewritten
-			if broken {
-				e.boxes = joined(e.boxes, s, at.Area())
-			}
 		}
 		cells.Put(to, cell)
 	}
