@@ -96,11 +96,13 @@ func TestAResultThatChangedBeforeItsCellMovedIsReportedWhereItEnds(t *testing.T)
 func TestAFormulaWhoseReferenceBreaksIsWritten(t *testing.T) {
 	for _, test := range []race{
 		{setUp: "F9 =B4", mine: `range.move "range":"B2","to":"B4"`, want: "Sheet1[9 6 9 6]"},
-		{setUp: "F9 =B4", mine: deleteTravel, want: "Sheet1[8 6 8 6]"},
-		{setUp: "F9 =B4+#REF!", mine: deleteFood, want: ""},
+		{setUp: "F9 =B4", mine: deleteTravel, want: ""},
+		{setUp: "Other!A1 =Sheet1!B4+#REF!", mine: deleteFood, want: ""},
 		{setUp: defineRate, mine: `rows.delete "row":2`, want: "name:rate"},
-		{setUp: `link.set "sheet":"Other","range":"A1","location":"Sheet1!B4"`, mine: deleteTravel, want: "Other[0 0 0 0]"},
-		{setUp: makeTable + "; Other!A1 =SUM(Costs[Cost])", mine: `columns.delete "column":"B"`, want: "Other[1 1 1 1]"},
+		{setUp: `link.set "sheet":"Other","range":"A1","location":"Sheet1!B4"`,
+			mine: deleteTravel, want: "Other[0 0 0 0]"},
+		{setUp: makeTable + "; Other!A1 =SUM(Costs[Cost])",
+			mine: `columns.delete "column":"B"`, want: "Other[1 1 1 1]"},
 	} {
 		w := withList(t)
 		w.do(commands(test.setUp)...)
@@ -124,6 +126,16 @@ func TestFormulasUseTheScopesThatTheyMention(t *testing.T) {
 	uses := w.set("Third!A1 =Other!A1+Rate+SUM(Costs[Cost])").Uses
 	if got := slices.Sorted(slices.Values(uses)); !slices.Equal(got, []string{"Other", "Sheet1", "Third", "name:rate"}) {
 		t.Errorf("the formula uses %q", got)
+	}
+}
+
+func TestACopyUsesTheSheetsThatItsFormulasMention(t *testing.T) {
+	for _, command := range []string{`range.copy "range":"D1","to":"D2"`, `range.fill "source":"D1","range":"D1:D2"`} {
+		w := withList(t)
+		w.set("D1 =Other!A1")
+		if uses := w.do(command).Uses; !slices.Contains(uses, "Other") {
+			t.Errorf("%s uses %q", command, uses)
+		}
 	}
 }
 

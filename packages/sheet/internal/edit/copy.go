@@ -49,6 +49,7 @@ func (e *Editor) copyRange(fields request.Fields) error {
 		return err
 	}
 	e.use(to.Name)
+	e.useSheetsReadBy(from, source)
 	copied, err := e.clip(from, source, what, visibleOnly)
 	if err != nil {
 		return err

@@ -33,6 +33,7 @@ func (e *Editor) fillRange(fields request.Fields) error {
 	if err != nil {
 		return err
 	}
+	e.useSheetsReadBy(s, source)
 	f := filler{Editor: e, sheet: s, source: source, across: across}
 	if series {
 		f.series = map[int]entry.Series{}

@@ -85,6 +85,15 @@ func (e *Editor) useSheetsOf(formulas ...*formula.Formula) {
 	}
 }
 
+// useSheetsReadBy notes the sheets that some cells' formulas refer to, since a move there changes what copies mean.
+func (e *Editor) useSheetsReadBy(s sheet, area address.Area) {
+	for column := range s.Cells.Columns(area.Left, area.Right) {
+		for run := range column.Runs(area.Top, area.Bottom) {
+			e.useSheetsOf(run.Formula)
+		}
+	}
+}
+
 // useWordsOf notes the names and tables that a formula mentions, since renaming one changes what it means.
 func (e *Editor) useWordsOf(f *formula.Formula) {
 	f.Root.Any(func(n *formula.Node) bool {
