@@ -112,6 +112,12 @@ func TestAFormulaWhoseReferenceBreaksIsWritten(t *testing.T) {
 	}
 }
 
+func TestADeletionTouchesTheFormulasAboveItThatItBreaks(t *testing.T) {
+	w := withList(t)
+	w.set("F1 =B4", "G1 =B5")
+	contains(t, briefly(abi.Touched(w.do(deleteTravel).Moves)), "Sheet1[1 6 1 6]", "not Sheet1[1 7")
+}
+
 func TestSortsAndCutsAimAtTheCellsBesideTheirRows(t *testing.T) {
 	for command, want := range map[string]string{sortByCost: "Sheet1[2 3 5 3]", moveList: "Sheet1[1 3 6 3]"} {
 		if got := briefly(withList(t).do(command).Aimed); got != want {

@@ -222,7 +222,8 @@ func (e *Editor) shiftedCells(s *book.Sheet, lines *shift, change rewriting) *gr
 	cells, where := grid.New(e.book.Journal), staying(s, address.Cell{})
 	// The latest formula, what it became, and the first row for which that may not hold.
 	var original, rewritten *formula.Formula
-	end := 0
+	end, isBroken := 0, false
+	var broken hull
 	for at, cell := range s.Cells.ByColumn(address.Everything) {
 		if cell.Role.Has(grid.Anchor) && !cell.Role.Has(grid.Blocked) {
 			e.results = append(e.results, box{s, cell.Role.Area(at)})
@@ -238,10 +239,15 @@ func (e *Editor) shiftedCells(s *book.Sheet, lines *shift, change rewriting) *gr
 			if f != original || at.Column != where.from.Column || at.Row >= end {
 				where.from, where.to = at, to
 				original, rewritten, end = f, change.formula(f, &where), at.Row+1+lines.steady(f, at.Row)
+				isBroken = at == to && rewritten != f && breaks(f, rewritten)
 			}
 			cell.Formula = rewritten
+			broken.addIf(isBroken, at)
 		}
 		cells.Put(to, cell)
+	}
+	if broken.found {
+		e.brokeAt(box{s, broken.area})
 	}
 	e.book.Journal.Settle(cells)
 	return cells

@@ -141,6 +141,12 @@ func (r *report) movedLines(lines *shift) {
 	r.took(new(shiftStep(*lines)))
 }
 
+// brokeAt records formulas that a deletion on their own sheet breaks, though they stay where they are. As a move to
+// the same place they must lie within a mandate, and yet conflict with no entry that replaces them.
+func (r *report) brokeAt(b box) {
+	r.addMove(abi.Move{From: b.region(), To: new(b.region())}, consequence)
+}
+
 // fillsItsRows reports whether a box has values, and its rows have no others.
 func (b box) fillsItsRows() bool {
 	rows := address.Area{Top: b.area.Top, Bottom: b.area.Bottom, Right: address.MaxColumns - 1}
