@@ -19,9 +19,8 @@ const openToEditor = openChannel;
 /** @type {string | undefined} */
 let confinedTo;
 
-/** Lets this page's frames load one bundle and nothing else. A policy can only be narrowed, so another bundle needs a new page. @param {string} folder */
+/** Lets this page's frames load one bundle and nothing else. @param {string} folder */
 function confine(folder) {
-  if (confinedTo && confinedTo !== folder) return location.reload();
   // A policy cannot name an IPv6 address; the server's own still holds there.
   if (!confinedTo && !folder.includes("["))
     document.head.append(h("meta", { "http-equiv": "Content-Security-Policy", content: `frame-src ${folder}` }));
@@ -38,7 +37,13 @@ function confine(folder) {
  * @returns {Promise<Loaded>}
  */
 export function loadEditor(parent, { editorURL, editorBundle }, handlers, onBroken) {
-  confine(new URL(".", new URL(editorURL, location.origin)).href);
+  const folder = new URL(".", new URL(editorURL, location.origin)).href;
+  // A policy can only be narrowed, so another bundle needs a new page, and this one goes no further.
+  if (confinedTo && confinedTo !== folder) {
+    location.reload();
+    return new Promise(() => {});
+  }
+  confine(folder);
   const frame = h("iframe", { class: "editor opening", title: "Editor", sandbox: "allow-scripts", src: editorURL });
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve, reject) => {
