@@ -60,6 +60,8 @@ type Applied struct {
 	// Uses lists scopes whose addresses the commands mention without writing there.
 	// The batch is stale once another writer has written one of them whole, or moved content in it.
 	Uses []string `json:"uses,omitempty"`
+	// Outdates lists scopes, or "" for all, that count as written whole beside a batch that is not rebased.
+	Outdates []string `json:"outdates,omitempty"`
 	// Blobs lists the blobs that the batch made the document refer to.
 	Blobs []string `json:"blobs,omitempty"`
 	// Size is an upper bound on the length of a snapshot taken now.

@@ -105,6 +105,9 @@ func writeApplied(w *jsonio.Writer, applied abi.Applied) {
 	if len(applied.Uses) > 0 {
 		w.Key("uses").Strings(applied.Uses)
 	}
+	if len(applied.Outdates) > 0 {
+		w.Key("outdates").Strings(applied.Outdates)
+	}
 	if len(applied.Blobs) > 0 {
 		w.Key("blobs").Strings(applied.Blobs)
 	}

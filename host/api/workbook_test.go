@@ -136,6 +136,25 @@ func TestEditFromBeforeARearrangementIsRefused(t *testing.T) {
 	}
 }
 
+func TestEditFromBeforeAWiderChangeIsRefused(t *testing.T) {
+	onOther := func(command J) J { return with(command, "sheet", "Other") }
+	name := J{"kind": "name.set", "name": "Rate", "formula": "=2"}
+	_, ada, bob := startWithWorkbook(t)
+	ada.edit(1, J{"kind": "sheet.add", "name": "Other"}, onOther(cell("A1", "=Sheet1!B2"))).Want(200)
+	for i, command := range []J{
+		{"kind": "rows.insert", "sheet": "Sheet1", "row": 1},
+		name,
+		{"kind": "workbook.set", "settings": J{"time_zone": "Europe/Prague"}},
+		{"kind": "protection.set", "protected": true},
+		{"kind": "protection.set", "sheet": "Other", "protected": true},
+	} {
+		ada.edit(2+i, command).Want(200)
+		bob.edit(2+i, onOther(cell("C3", "late"))).Want(409).Has("snapshot_required", true)
+	}
+	ada.edit(7, cell("D1", "x")).Want(200)
+	bob.edit(7, with(name, "formula", "=3")).Want(409)
+}
+
 func TestARearrangementIsReportedAsItsWholeSheet(t *testing.T) {
 	h, ada, _ := startWithWorkbook(t)
 	pushes := admit(ada.Person).Listen("/pages/doc/craft/events")

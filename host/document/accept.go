@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
@@ -116,7 +117,7 @@ func (s *Service) markStale(ctx context.Context, at lease.Handle, p history.Prop
 	if err != nil {
 		return err
 	}
-	return problem.Conflict(history.Stale, "%v: %v", errStale, cause)
+	return problem.Conflict(history.Stale, "%v: %s", errStale, strings.TrimPrefix(cause.Error(), "conflict: "))
 }
 
 func refuseDecided(p history.Proposal) error {

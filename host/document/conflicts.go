@@ -46,10 +46,7 @@ func rearrangedBy(r history.Revision) (scopes []string) {
 			scopes = append(scopes, region.Scope)
 		}
 	}
-	for _, region := range abi.Touched(r.Effects.Moves) {
-		scopes = append(scopes, region.Scope)
-	}
-	return scopes
+	return append(scopes, history.Outdated(r.Effects.Moves, r.Effects.Outdates)...)
 }
 
 // overlaps intersects where an edit aimed with what others wrote, newest first. In a scope that they
@@ -63,8 +60,8 @@ func overlaps(applied abi.Applied, others []history.Revision, head int64) ([]Con
 		mine[region.Scope] = append(mine[region.Scope], region)
 	}
 	// A batch that moves content does so for a whole scope's addresses.
-	for _, region := range abi.Touched(applied.Moves) {
-		mine[region.Scope] = []abi.Region{{Scope: region.Scope}}
+	for _, scope := range history.Outdated(applied.Moves, applied.Outdates) {
+		mine[scope] = []abi.Region{{Scope: scope}}
 	}
 	// A batch that changed nothing may have missed its target, so any rearrangement refuses it.
 	everywhere := applied.Empty() || mine[""] != nil

@@ -21,6 +21,7 @@ func TestAGovernedDocumentChangesOnlyByCommandsAndUpgrades(t *testing.T) {
 	s.ada.Do("POST /documents?slug=forged&applicationId=list&fileName=a.json", `[{"Text":"a✓"}]`).Want(409)
 
 	refusesReplacement := func() {
+		s.ada.Do("GET /pages/doc/craft/status", nil).Has("governed", true)
 		s.ada.Do("POST /pages/doc/craft/replace?fileName=a.txt", "x").Want(409).Has("code", "governed")
 		s.ada.Do("POST /pages/doc/craft/restore", J{"version": "1"}).Want(409).Has("code", "governed")
 		s.holds("A b")

@@ -25,6 +25,7 @@ type Receipt struct {
 	Changed       []abi.Region    `json:"changed,omitempty"`
 	Notes         []abi.Note      `json:"notes,omitempty" jsonschema:"what a conversion dropped, or found different"`
 	Rebased       json.RawMessage `json:"rebased,omitempty" jsonschema:"the commands as they were run, if a rebase rewrote them"`
+	Outdates      []string        `json:"-"`
 	// Result is the engine's own, and means nothing to the host.
 	Result json.RawMessage `json:"result,omitempty" jsonschema:"what the application has to say about an edit"`
 }
@@ -37,7 +38,7 @@ func newReceipt(at lease.Handle, r history.Revision) Receipt {
 		PageID: at.PageID, ApplicationID: at.Content.ApplicationID, EnginePin: r.Pin,
 		Version: lease.Number(r.Version), Epoch: r.Epoch, AttemptID: r.AttemptID, Hash: r.Hash, Durability: Durable,
 		Moves: r.Effects.Moves, Written: r.Effects.Written, Changed: r.Effects.Changed,
-		Notes: r.Effects.Notes, Result: r.Effects.Result,
+		Outdates: r.Effects.Outdates, Notes: r.Effects.Notes, Result: r.Effects.Result,
 	}
 	if r.Effects.Rebased {
 		receipt.Rebased, _ = r.Commands() // The receipt stands even if they are damaged, which verify reports.

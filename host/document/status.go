@@ -27,6 +27,7 @@ type Status struct {
 	Quota           quota.Usage       `json:"quota"`
 	Upload          string            `json:"upload,omitempty" jsonschema:"the name of the original upload, for the owner"`
 	Upgradable      bool              `json:"upgradable,omitempty" jsonschema:"it is not yet on the package that came with this release"`
+	Governed        bool              `json:"governed,omitempty" jsonschema:"it changes only by commands and upgrades"`
 	CanEdit         bool              `json:"canEdit"`
 	CanShare        bool              `json:"canShare"`
 	CanManage       bool              `json:"canManage"`
@@ -51,7 +52,7 @@ func (s *Service) Status(ctx context.Context, ref lease.Ref) (Status, error) {
 			Version: lease.Number(at.Content.Version), SharedVersion: lease.Number(at.Content.SharedVersion), EnginePin: at.Content.Pin, Upload: upload,
 			Quota: quota.Of(tx, at.PageID), CanEdit: at.Can(access.Edit), CanShare: at.Can(access.Share), CanManage: at.Can(access.Manage),
 			Revoked: at.Content.Revoked, CanStartTask: at.Can(access.Edit) && at.AgentsEnabled(tx),
-			SharesConcealed: at.Content.SharesConcealed, Upgradable: len(findPending(tx, `d.page_id = $2`, at.PageID)) > 0,
+			Governed: at.Content.Governed, SharesConcealed: at.Content.SharesConcealed, Upgradable: len(findPending(tx, `d.page_id = $2`, at.PageID)) > 0,
 			Actor: at.Actor(),
 		}, nil
 	})

@@ -85,6 +85,8 @@ func (p *reply) readMember(r *jsonio.Reader) {
 		p.Changed = readList(r, abi.MaxRegions, p.readRegion)
 	case "uses":
 		p.Uses = readList(r, abi.MaxRegions, p.readScope)
+	case "outdates":
+		p.Outdates = readList(r, abi.MaxRegions, p.readScope)
 	case "blobs":
 		p.Blobs = readList(r, abi.MaxBlobs, readHash)
 	case "needs":

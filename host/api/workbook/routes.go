@@ -117,7 +117,7 @@ func receiptOf(r document.Receipt) Receipt {
 	return Receipt{
 		PageID: r.PageID, MutationID: r.AttemptID, Rev: int64(r.Version), Generation: r.Epoch,
 		Hash: r.Hash, Unchanged: r.Unchanged, Durability: r.Durability, Result: r.Result,
-		Effects: append([]abi.Region{}, effects(r.Written, r.Moves)...),
+		Effects: append([]abi.Region{}, effects(r.Written, r.Moves, r.Outdates)...),
 	}
 }
 

@@ -153,8 +153,9 @@ func applyTool(r *agent.Run, arguments applyArguments) (any, error) {
 	}
 	return r.Once(in.MutationID, in, func() (any, error) {
 		receipt, err := r.Documents.Edit(r, request, slices.Concat([]byte("["), in.Command, []byte("]")))
-		if len(effects(receipt.Written, receipt.Moves))+len(receipt.Changed) > maxListedRegions {
-			receipt.Written, receipt.Moves = nil, nil
+		listed := effects(receipt.Written, receipt.Moves, receipt.Outdates)
+		if len(listed)+len(receipt.Changed) > maxListedRegions {
+			receipt.Written, receipt.Moves, receipt.Outdates = nil, nil, nil
 		}
 		return toolReceipt(receipt), err
 	})
@@ -169,7 +170,7 @@ func statusTool(r *agent.Run, in statusArguments) (any, error) {
 func toolReceipt(r document.Receipt) object {
 	receipt := object{
 		"mutation_id": r.AttemptID, "rev": int64(r.Version), "generation": r.Epoch,
-		"durability": r.Durability, "unchanged": r.Unchanged, "effects": effects(r.Written, r.Moves),
+		"durability": r.Durability, "unchanged": r.Unchanged, "effects": effects(r.Written, r.Moves, r.Outdates),
 	}
 	if len(r.Result) > 0 {
 		receipt["result"] = r.Result

@@ -42,7 +42,7 @@ func announce(pageID string, revision history.Revision) events.Event {
 	if revision.Kind == history.Edit {
 		event.Kind = kindCells
 	}
-	for _, region := range effects(revision.Effects.Written, revision.Effects.Moves) {
+	for _, region := range effects(revision.Effects.Written, revision.Effects.Moves, revision.Effects.Outdates) {
 		if box := region.Box; box != nil {
 			event.Cells += (int64(box[2]) - int64(box[0]) + 1) * (int64(box[3]) - int64(box[1]) + 1)
 		}
@@ -50,15 +50,14 @@ func announce(pageID string, revision history.Revision) events.Event {
 	return events.Event{Name: "workbook.committed", Data: event}
 }
 
-// effects reports a sheet in which content moved as written whole, since workbook clients know no moves.
-// Names and settings, whose scopes have a colon, count as the whole workbook.
-func effects(written []abi.Region, moves []abi.Move) []abi.Region {
+// effects reports a sheet whose addresses an edit has outdated as written whole, since workbook clients never rebase.
+func effects(written []abi.Region, moves []abi.Move, outdates []string) []abi.Region {
 	var regions []abi.Region
 	whole := map[string]bool{}
-	for _, region := range abi.Touched(moves) {
-		if !whole[region.Scope] {
-			whole[region.Scope] = true
-			regions = append(regions, abi.Region{Scope: region.Scope})
+	for _, scope := range history.Outdated(moves, outdates) {
+		if !whole[scope] {
+			whole[scope] = true
+			regions = append(regions, abi.Region{Scope: scope})
 		}
 	}
 	for _, region := range written {
@@ -66,6 +65,7 @@ func effects(written []abi.Region, moves []abi.Move) []abi.Region {
 			regions = append(regions, region)
 		}
 	}
+	// Names and settings, whose scopes have a colon, count as the whole workbook.
 	isNoSheet := func(region abi.Region) bool { return region.Scope == "" || strings.Contains(region.Scope, ":") }
 	if slices.ContainsFunc(regions, isNoSheet) {
 		return []abi.Region{{}}

@@ -73,12 +73,21 @@ type Effects struct {
 	Moves    []abi.Move   `json:"moves,omitempty"`
 	Written  []abi.Region `json:"written,omitempty"`
 	Changed  []abi.Region `json:"changed,omitempty"`
+	Outdates []string     `json:"outdates,omitempty"`
 	Notes    []abi.Note   `json:"notes,omitempty"`
 	// Result is what the engine gave the caller of an Edit.
 	Result json.RawMessage `json:"result,omitempty"`
 	// RestoredFrom is the version that a Restore repeats.
 	RestoredFrom int64   `json:"restored_from,omitempty"`
 	Upload       *Upload `json:"upload,omitempty"`
+}
+
+// Outdated returns the scopes in which only a rebase can tell what an older batch's addresses now mean.
+func Outdated(moves []abi.Move, outdates []string) (scopes []string) {
+	for _, region := range abi.Touched(moves) {
+		scopes = append(scopes, region.Scope)
+	}
+	return append(scopes, outdates...)
 }
 
 // Upload is the file that a revision was converted from, kept as a blob.
@@ -103,7 +112,7 @@ func ContentHash(native []byte) string { return "sha256:" + Digest(native) }
 func NewEdit(pin string, now abi.Moment, batch []byte, applied abi.Applied, effects Effects) Revision {
 	r := Revision{Kind: Edit, Pin: pin, Moment: now, stored: batch}
 	effects.Moves, effects.Written, effects.Changed = applied.Moves, applied.Written, applied.Changed
-	effects.Result = applied.Result
+	effects.Outdates, effects.Result = applied.Outdates, applied.Result
 	r.setEffects(effects)
 	if len(batch) >= compressFrom {
 		r.stored = encoder().EncodeAll(batch, nil)

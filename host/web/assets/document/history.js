@@ -47,6 +47,7 @@ export async function open(screen) {
       status.actor.rights.includes("export") && button("Export", () => openExport(screen, version)),
       status.canManage && hasOlder && button("Delete older versions", () => deleteOlder(version)),
       status.canEdit &&
+        !status.governed &&
         screen.editable &&
         at > 0 &&
         button("Restore this version", () => restore(screen, version), { class: "primary" }),

@@ -127,6 +127,7 @@ func (e *Editor) setProtection(fields request.Fields) error {
 		e.changeBook()
 		e.book.Protection = protection(protect, "lockStructure")
 		e.wroteScope(protectionScope)
+		e.outdate("")
 		return nil
 	}
 	s := e.sheet(fields)
@@ -137,6 +138,7 @@ func (e *Editor) setProtection(fields request.Fields) error {
 	e.changeSheet(s.Sheet)
 	s.Protection = protection(protect, "sheet", "objects", "scenarios")
 	e.wroteSettings(s.Sheet)
+	e.outdate(s.Name)
 	return nil
 }
 

@@ -232,6 +232,7 @@ func (e *Editor) followGrowths() {
 			if !g.isNamedWhole(&ref, where) {
 				return ref
 			}
+			e.outdate(g.sheet.Name)
 			area := ref.Area(where.from)
 			area.Top, area.Bottom = min(area.Top, table.Data().Top), table.Data().Bottom
 			return follow(ref, area, where)

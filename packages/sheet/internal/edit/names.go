@@ -41,6 +41,7 @@ func (e *Editor) setNames(scope nameScope, names []book.Name) {
 		e.changeSheet(scope.Sheet)
 	}
 	*scope.names = names
+	e.outdate("")
 	e.engine.Restructure()
 }
 

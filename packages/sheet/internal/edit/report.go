@@ -33,7 +33,9 @@ type report struct {
 	scopes     []string
 	everything bool
 	uses       []string
-	namesUsed  map[string]bool
+	// outdated is the sheets, or with "" the workbook, where only a rebase can merge another's older batch.
+	outdated  []string
+	namesUsed map[string]bool
 	// latestEntered saves a search for the names in each filled copy of a formula.
 	latestEntered *formula.Formula
 	// aims and aimedWhole are what commands set without changing it.
@@ -187,6 +189,12 @@ func (r *report) wroteSheet(s *book.Sheet) {
 // wroteScope records a change to something that lies on no sheet.
 func (r *report) wroteScope(scope string) { r.scopes = append(r.scopes, scope) }
 
+func (r *report) outdate(scope string) {
+	if !slices.Contains(r.outdated, scope) {
+		r.outdated = append(r.outdated, scope)
+	}
+}
+
 // asPartOfMove does work whose writes a move already accounts for.
 func (r *report) asPartOfMove(work func()) {
 	boxes, aims := r.boxes, r.aims
@@ -226,11 +234,12 @@ func (e *Editor) applied() abi.Applied {
 	e.regions = append(e.regions, e.aimedWhole...)
 	e.addRegions(e.aims)
 	return abi.Applied{
-		Moves:   e.reportedMoves(),
-		Written: e.regions[:written:written],
-		Changed: e.regions[written:changed:changed],
-		Aimed:   e.regions[changed:],
-		Uses:    e.uses,
+		Moves:    e.reportedMoves(),
+		Written:  e.regions[:written:written],
+		Changed:  e.regions[written:changed:changed],
+		Aimed:    e.regions[changed:],
+		Uses:     e.uses,
+		Outdates: e.outdated,
 	}
 }
 

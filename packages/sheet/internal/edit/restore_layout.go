@@ -92,8 +92,11 @@ func (r *restoring) names() {
 		for _, name := range names {
 			r.wroteScope(nameScopeOf(name.Name))
 		}
-		if len(names) == 0 && !native.Same(pair[0], pair[1], (*native.Codec).Names) {
-			r.wroteScope(settingsScope) // Only their order differs.
+		if !native.Same(pair[0], pair[1], (*native.Codec).Names) {
+			r.outdate("")
+			if len(names) == 0 {
+				r.wroteScope(settingsScope) // Only their order differs.
+			}
 		}
 		*pair[0] = *pair[1]
 	}

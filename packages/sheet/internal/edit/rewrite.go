@@ -123,6 +123,9 @@ func (e *Editor) rewriteSheet(s *book.Sheet, change rewriting) {
 	if s != change.placed {
 		r.cells()
 	}
+	if r.changed {
+		e.outdate(s.Name)
+	}
 }
 
 // rewriter applies a rewriting to the formulas of one sheet, or of the workbook itself.

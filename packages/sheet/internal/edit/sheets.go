@@ -232,6 +232,7 @@ func (e *Editor) setWorkbook(fields request.Fields) error {
 	}
 	e.book.Settings = settings
 	e.wroteScope(settingsScope)
+	e.outdate("")
 	e.engine.SettingsChanged()
 	return nil
 }
