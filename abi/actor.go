@@ -49,3 +49,9 @@ type Role struct {
 
 // Can reports whether the actor has a right.
 func (a *Actor) Can(right Right) bool { return slices.Contains(a.Rights, right) }
+
+// Equal reports whether an engine could not tell the two apart.
+func (a *Actor) Equal(other Actor) bool {
+	return a.ID == other.ID && a.Kind == other.Kind && a.For == other.For && a.AcceptedBy == other.AcceptedBy &&
+		slices.Equal(a.Rights, other.Rights) && slices.Equal(a.Roles, other.Roles)
+}

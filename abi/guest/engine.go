@@ -2,6 +2,7 @@ package guest
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/jsonio"
@@ -20,7 +21,7 @@ type Engine struct {
 	command Args
 	// actor is read again only when its text differs from the last request's.
 	actor     *abi.Actor
-	actorText string
+	actorText []byte
 }
 
 // Answer performs one call. The reply lasts until the next.
@@ -28,6 +29,9 @@ func (e *Engine) Answer(call abi.Call, request abi.Frame) abi.Frame {
 	header := jsonio.Writer{Buffer: e.header[:0]}
 	header.BeginObject()
 	reply, err := e.dispatch(call, &request, &header)
+	if len(request.Attachments) > 0 {
+		forgetNames()
+	}
 	if err != nil {
 		reply = abi.Frame{}
 		writeFailure(&header, err)
@@ -45,13 +49,13 @@ func writeFailure(header *jsonio.Writer, err error) {
 	}
 }
 
-func (e *Engine) setActor(encoded []byte) error {
-	if e.actor != nil && string(encoded) == e.actorText {
+func (e *Engine) setActor(asked *requestHeader) error {
+	if asked.sameActor || e.actor != nil && len(asked.actor)+len(e.actorText) == 0 {
 		return nil
 	}
-	actor, err := readActor(encoded)
+	actor, err := readActor(asked.actor)
 	if err == nil {
-		e.actor, e.actorText = actor, string(encoded)
+		e.actor, e.actorText = actor, slices.Clone(asked.actor)
 	}
 	return err
 }
@@ -59,15 +63,14 @@ func (e *Engine) setActor(encoded []byte) error {
 // dispatch adds members to header only when it succeeds.
 func (e *Engine) dispatch(call abi.Call, request *abi.Frame, header *jsonio.Writer) (abi.Frame, error) {
 	var asked requestHeader
-	if err := asked.read(request.Header); err != nil {
+	if err := asked.read(request.Header, e.actorText); err != nil {
 		return abi.Frame{}, err
 	}
-	if err := e.setActor(asked.actor); err != nil {
+	if err := e.setActor(&asked); err != nil {
 		return abi.Frame{}, err
 	}
 	if len(asked.Blobs) > 0 {
 		receive(attached(asked.Blobs, request.Attachments))
-		defer forgetNames()
 	}
 	app := &e.Application
 	switch {
@@ -103,7 +106,7 @@ func (e *Engine) onDocument(call abi.Call, asked *requestHeader, request *abi.Fr
 		}
 		e.undoable = err == nil
 		if err == nil {
-			writeApplied(header, applied)
+			writeApplied(header, &applied)
 		}
 		return abi.Frame{}, err
 	case abi.Rollback:

@@ -11,13 +11,14 @@ import (
 type requestHeader struct {
 	abi.Conversion
 	from, panel string
-	// actor is JSON text.
-	actor []byte
+	// actor is JSON text, unless sameActor says that it is the last request's.
+	actor     []byte
+	sameActor bool
 }
 
 const maxSafeInteger = 1<<53 - 1
 
-func (request *requestHeader) read(header []byte) error {
+func (request *requestHeader) read(header, lastActor []byte) error {
 	r := jsonio.NewReader(header)
 	for r.Object(); r.Member(); {
 		switch string(r.Key()) {
@@ -38,7 +39,10 @@ func (request *requestHeader) read(header []byte) error {
 		case "from":
 			request.from = r.String()
 		case "actor":
-			request.actor = r.Raw()
+			request.sameActor = r.Skip(lastActor)
+			if !request.sameActor {
+				request.actor = r.Raw()
+			}
 		case "panel":
 			request.panel = r.String()
 		default:
@@ -93,7 +97,7 @@ func readRole(r *jsonio.Reader) (role abi.Role) {
 	return role
 }
 
-func writeApplied(w *jsonio.Writer, applied abi.Applied) {
+func writeApplied(w *jsonio.Writer, applied *abi.Applied) {
 	WriteRegions(w.Key("written"), applied.Written)
 	WriteRegions(w.Key("aimed"), applied.Aimed) // Even when empty, which tells the host that there is no more.
 	if len(applied.Moves) > 0 {

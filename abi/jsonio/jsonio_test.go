@@ -146,3 +146,19 @@ func TestIntTakesAnySpellingOfAWholeNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestSkipTakesOnlyTheKnownText(t *testing.T) {
+	const known = `{"id":"first","rights":["view"]}`
+	for value, want := range map[string]bool{
+		known: true, " " + known: true, `{"id":"other","rights":["view"]}`: false, `{"id":"first","rights":["view"],"a":1}`: false, `{}`: false,
+	} {
+		r := jsonio.NewReader([]byte(value))
+		skipped := r.Skip([]byte(known))
+		if !skipped {
+			r.Raw()
+		}
+		if err := r.End(); skipped != want || err != nil {
+			t.Errorf("%s: skipped is %t, with the error %v", value, skipped, err)
+		}
+	}
+}

@@ -3,6 +3,7 @@
 package jsonio
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -190,6 +191,26 @@ func (r *Reader) Raw() []byte {
 		return nil
 	}
 	return r.data[start:r.pos:r.pos]
+}
+
+// Skip skips the next value if its text is known, an object or array that Raw has returned. It is much quicker than Raw.
+func (r *Reader) Skip(known []byte) bool {
+	r.next()
+	rest := r.data[r.pos:]
+	if len(known) == 0 || len(known) > len(rest) {
+		return false
+	}
+	// In wasm, bytes.Equal takes one byte at a time.
+	const word = 8
+	same := 0
+	for same+word <= len(known) && binary.LittleEndian.Uint64(known[same:]) == binary.LittleEndian.Uint64(rest[same:]) {
+		same += word
+	}
+	if string(known[same:]) != string(rest[same:len(known)]) {
+		return false
+	}
+	r.pos += len(known)
+	return true
 }
 
 // next skips white space and returns the byte there, or 0 at the end.

@@ -113,10 +113,12 @@ func selectHoldings(columns string) string {
 			lasting = append(lasting, given(s))
 		}
 	}
-	return `SELECT ` + columns + `, ` + withinRole(strings.Join(lasting, ` | `)) + `, ` + given(ByAdminRole) + `,
-			CASE WHEN g.level IS NULL THEN 0 ELSE ` + withinRole(byGrant.rights) + ` END,
-			CASE WHEN l.history_from > g.history_from THEN l.history_from ELSE COALESCE(g.history_from, 0) END,
-			CASE WHEN l.reached_at > g.granted_at THEN l.reached_at ELSE COALESCE(g.granted_at, 0) END
+	// A column with no name is named by its whole text, which SQLite's driver copies at every query.
+	return `SELECT ` + columns + `, ` + withinRole(strings.Join(lasting, ` | `)) + ` AS by_page,
+			` + given(ByAdminRole) + ` AS by_role,
+			CASE WHEN g.level IS NULL THEN 0 ELSE ` + withinRole(byGrant.rights) + ` END AS by_grant,
+			CASE WHEN l.history_from > g.history_from THEN l.history_from ELSE COALESCE(g.history_from, 0) END AS oldest,
+			CASE WHEN l.reached_at > g.granted_at THEN l.reached_at ELSE COALESCE(g.granted_at, 0) END AS since
 		FROM pages p LEFT JOIN ` + byGrant.from + ` ON ` + byGrant.when + `
 		LEFT JOIN late_grantees l
 			ON l.page_id = g.page_id AND l.subject_id = g.subject_id AND l.level = g.level AND l.user_id = m.user_id`

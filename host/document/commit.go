@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"reflect"
 
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/application"
@@ -56,7 +55,7 @@ func (w *write) commit(tx *store.Tx, at passed, d *draft) (result outcome, err e
 func (d *draft) isOvertaken(tx *store.Tx, at lease.Handle) bool {
 	return d.parent != 0 && d.parent != at.Content.Version ||
 		d.checkpoint != nil && !d.checkpoint.BaseExists(tx, at.PageID) ||
-		d.sender != nil && !reflect.DeepEqual(*d.sender, at.Actor())
+		d.sender != nil && !d.sender.Equal(at.Actor())
 }
 
 func (g *gate) recordUnchanged(tx *store.Tx, at passed, d *draft) Receipt {

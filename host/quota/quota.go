@@ -80,19 +80,22 @@ func Charge(tx *store.Tx, pageID string, size int64) error {
 	if bytes > 0 {
 		tx.AddsContent()
 	}
-	add(tx, workspaceID, pageID, bytes)
+	add(tx, workspaceID, pageID, page, bytes)
 	return nil
 }
 
 // Settle records what a page holds after history was deleted. It never refuses.
 func Settle(tx *store.Tx, pageID string, usedBytes int64) {
 	page, _, workspaceID := read(tx, pageID)
-	add(tx, workspaceID, pageID, Bytes(usedBytes)-page.UsedBytes)
+	add(tx, workspaceID, pageID, page, Bytes(usedBytes)-page.UsedBytes)
 }
 
-func add(tx *store.Tx, workspaceID, pageID string, bytes Bytes) {
-	tx.Exec(`INSERT INTO page_quotas (page_id, used_bytes) VALUES ($1, $2)
-		ON CONFLICT (page_id) DO UPDATE SET used_bytes = page_quotas.used_bytes + $2`, pageID, bytes)
+func add(tx *store.Tx, workspaceID, pageID string, before Usage, bytes Bytes) {
+	// A page that uses anything has its row, and a plain update costs half as much as an upsert.
+	if before.UsedBytes == 0 {
+		tx.Exec(`INSERT INTO page_quotas (page_id) VALUES ($1) ON CONFLICT DO NOTHING`, pageID)
+	}
+	tx.Exec(`UPDATE page_quotas SET used_bytes = used_bytes + $2 WHERE page_id = $1`, pageID, bytes)
 	tx.Exec(`UPDATE workspaces SET used_bytes = used_bytes + $2 WHERE id = $1`, workspaceID, bytes)
 }
 

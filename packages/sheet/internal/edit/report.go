@@ -57,10 +57,12 @@ type report struct {
 }
 
 func (r *report) resetReport() {
-	*r = report{
-		boxes: r.boxes[:0], uses: r.uses[:0], aims: r.aims[:0],
-		changed: r.changed, regions: r.regions[:0], corners: r.corners[:0],
-	}
+	// Field by field is quicker in a guest than replacing the whole.
+	r.boxes, r.uses, r.aims, r.regions, r.corners = r.boxes[:0], r.uses[:0], r.aims[:0], r.regions[:0], r.corners[:0]
+	r.moves, r.sheets, r.scopes, r.outdated = nil, r.sheets[:0], r.scopes[:0], r.outdated[:0]
+	r.aimedWhole, r.results, r.ruled, r.emptied, r.growths = nil, r.results[:0], nil, nil, nil
+	r.namesUsed, r.latestEntered, r.orderedRows, r.moveBytes = nil, nil, 0, 0
+	r.everything, r.recalculated, r.headersWritten = false, false, false
 }
 
 type box struct {
