@@ -143,7 +143,9 @@ func (e *Engine) onDocument(call abi.Call, asked *requestHeader, request *abi.Fr
 		}
 	case abi.Passages:
 		if doc, ok := e.document.(Searchable); ok {
-			return abi.Frame{Body: pageOfText(doc, asked.from, header)}, nil
+			page, next := pageOfText(doc, asked.from)
+			header.Key("next").String(next)
+			return abi.Frame{Body: page}, nil
 		}
 	}
 	return abi.Frame{}, abi.Refuse(abi.Unsupported, "this application has no %s call", call)
@@ -218,12 +220,12 @@ func export(doc Exporter, request abi.Conversion, attachments [][]byte, header *
 // textPageBytes is where a page of passages ends.
 const textPageBytes = 1 << 20
 
-func pageOfText(doc Searchable, from string, header *jsonio.Writer) []byte {
+func pageOfText(doc Searchable, from string) (passages []byte, next string) {
 	var page jsonio.Writer
 	page.BeginArray()
 	for passage := range doc.Passages(from) {
 		if len(page.Buffer) >= textPageBytes {
-			header.Key("next").String(passage.Address)
+			next = passage.Address
 			break
 		}
 		page.BeginObject()
@@ -232,7 +234,7 @@ func pageOfText(doc Searchable, from string, header *jsonio.Writer) []byte {
 		page.EndObject()
 	}
 	page.EndArray()
-	return page.Buffer
+	return page.Buffer, next
 }
 
 func viewReply(root abi.Node, err error) (abi.Frame, error) {
