@@ -207,16 +207,16 @@ type spare struct {
 // framingBytes is room for a frame's count and lengths.
 const framingBytes = 4 * (3 + abi.MaxBlobs)
 
-// callOnce sends a request and returns its reply, which may only say what the guest needs.
-func (i *Instance) callOnce(call abi.Call, request abi.Frame, check func(*reply) error) (reply, error) {
+// callOnce sends a request and leaves its reply in the instance's spare. That may only say what the guest needs.
+func (i *Instance) callOnce(call abi.Call, request abi.Frame, check func(*reply) error) error {
 	e, shape := i.engine, shapes[call]
 	switch {
 	case call != abi.Ready && !e.manifest.Has(call):
-		return reply{}, abi.Refuse(abi.Unsupported, "the application %s has no %s call", e.manifest.ID, call)
+		return abi.Refuse(abi.Unsupported, "the application %s has no %s call", e.manifest.ID, call)
 	case len(request.Body) > shape.requestLimit:
-		return reply{}, tooLarge(shape.request, shape.requestLimit)
+		return tooLarge(shape.request, shape.requestLimit)
 	case len(request.Header) > abi.MaxHeaderBytes:
-		return reply{}, tooLarge("the request's header", abi.MaxHeaderBytes)
+		return tooLarge("the request's header", abi.MaxHeaderBytes)
 	case request.Header == nil:
 		request.Header = []byte("{}")
 	}
@@ -228,22 +228,21 @@ func (i *Instance) callOnce(call abi.Call, request abi.Frame, check func(*reply)
 	}
 	encoded, err := i.run(shape.export, state, func() (uint32, error) { return i.process.call(i.context, shape.export) })
 	if err != nil {
-		return reply{}, err
+		return err
 	}
 	answer := &i.spare.reply
-	defer answer.forget()
 	err = answer.parse(encoded, shape.replyLimit)
 	if err == nil && answer.refusal != nil {
-		return reply{}, answer.refusal
+		return answer.refusal
 	}
 	if err == nil && check != nil && len(answer.needs) == 0 {
 		err = check(answer)
 	}
 	if err != nil {
-		return reply{}, i.malformed(call, err)
+		return i.malformed(call, err)
 	}
 	i.bloated = i.bloated || sizeOf(request.Attachments)+sizeOf(answer.attachments) > manyBlobBytes
-	return *answer, nil
+	return nil
 }
 
 // malformed ends an instance whose reply breaks the ABI. The cause may quote the guest, so only the log gets it.

@@ -21,10 +21,17 @@ func (i *Instance) SetNames(names Reader) { i.names = names }
 // call makes a call, and repeats it while its reply needs more. Without blob, the guest may need none.
 // Unless it is nil, check has accepted the reply. With an error, the reply is zero.
 func (i *Instance) call(call abi.Call, request abi.Frame, blob Reader, check func(*reply) error) (reply, error) {
-	answer, err := i.callOnce(call, request, check)
+	answer := &i.spare.reply
+	defer answer.forget()
 	header := request.Header
 	var attached []string
-	for round := 1; err == nil && len(answer.needs) > 0; round++ {
+	for round := 1; ; round++ {
+		if err := i.callOnce(call, request, check); err != nil {
+			return reply{}, err
+		}
+		if len(answer.needs) == 0 {
+			return *answer, nil
+		}
 		fresh := newNeeds(answer.needs, attached)
 		if len(fresh) == 0 || round > maxRounds {
 			return reply{}, i.malformed(call, fmt.Errorf("it still needs more after %d requests", round))
@@ -34,9 +41,8 @@ func (i *Instance) call(call abi.Call, request abi.Frame, blob Reader, check fun
 		}
 		attached = append(attached, fresh...)
 		request.Header = withBlobs(header, attached)
-		answer, err = i.callOnce(call, request, check)
+		answer.forget()
 	}
-	return answer, err
 }
 
 func newNeeds(needs, attached []string) (fresh []string) {
