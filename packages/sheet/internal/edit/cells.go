@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/abi/jsonio"
@@ -59,11 +60,22 @@ func (e *Editor) readEntry(r *jsonio.Reader) (in input) {
 	return in
 }
 
+// typedText copies a request's text, so that a cell does not keep the whole request alive.
+// Digits become a number instead, and copying them would be the only allocation of such an entry.
+func typedText(text []byte) value.Value {
+	for _, c := range text {
+		if c != '.' && (c < '0' || c > '9') {
+			return value.Text(string(text))
+		}
+	}
+	return value.Text(unsafe.String(unsafe.SliceData(text), len(text)))
+}
+
 func (e *Editor) setCell(fields request.Fields) error {
 	s, at := e.sheet(fields), fields.Cell("cell")
 	var in input
 	if text, ok := fields.Plain("input"); ok {
-		in.value = value.Text(string(text))
+		in.value = typedText(text)
 	} else {
 		fields.Read("input", func(r *jsonio.Reader) { in.value = readInput(r) })
 	}
