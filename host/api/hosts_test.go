@@ -17,10 +17,10 @@ import (
 )
 
 // startTwoHosts is startWithDocument on two hosts of one database.
-func startTwoHosts(t *testing.T, packages ...*craftpkg.Package) (first, second *hosttest.Host, ada *Person) {
+func startTwoHosts(t *testing.T) (first, second *hosttest.Host, ada *Person) {
 	t.Helper()
 	t.Parallel()
-	first = hosttest.StartShared(t, append(packages, hosttest.Notes(t))...)
+	first = hosttest.StartShared(t, hosttest.Notes(t))
 	ada = first.Add("ada", "member")
 	create(ada, "doc")
 	return first, first.Join(), ada
