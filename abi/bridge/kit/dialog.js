@@ -37,13 +37,37 @@ function valuesOf(element) {
 /** @param {string} label */
 export const submitButton = (label) => h("button", { type: "submit", class: "primary" }, label);
 
+/** Returns a function that puts the caret back. Chromium gives an element its focus back without it, and drops the next keys. */
+function rememberCaret() {
+  const focused = document.activeElement;
+  const { anchorNode, anchorOffset = 0, focusNode, focusOffset = 0 } = getSelection() ?? {};
+  return () => {
+    if (!(focused instanceof HTMLElement) || focused !== document.activeElement) return;
+    if (focused instanceof HTMLTextAreaElement || focused instanceof HTMLInputElement) {
+      focused.blur();
+      focused.focus({ preventScroll: true });
+    } else if (focused.isContentEditable && anchorNode?.isConnected && focusNode?.isConnected) {
+      const within = (/** @type {Node} */ node, /** @type {number} */ offset) =>
+        Math.min(offset, node.nodeValue?.length ?? node.childNodes.length);
+      getSelection()?.setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset), focusNode, within(focusNode, focusOffset));
+    }
+  };
+}
+
 /**
  * Opens a modal dialog, which is removed when it closes.
  * @param {string} title @param {Child} content @param {"roomy" | "wide"} [size]
  */
 export function openDialog(title, content, size) {
   const dialog = h("dialog", { class: `kit-dialog ${size ?? ""}`, "aria-label": title });
-  dialog.addEventListener("close", () => dialog.remove());
+  const restoreCaret = rememberCaret();
+  // The close event comes a frame later, when the next key may have been pressed.
+  dialog.close = () => {
+    HTMLDialogElement.prototype.close.call(dialog);
+    dialog.remove();
+    restoreCaret();
+  };
+  dialog.addEventListener("cancel", () => dialog.close());
   dialog.addEventListener("keydown", (event) => event.stopPropagation());
   const close = h("button", { type: "button", class: "kit-close", "aria-label": "Close", onclick: () => dialog.close() }, "×");
   // The close button comes last, so that the first field gets the focus.
@@ -67,7 +91,6 @@ export function ask(title, content, verb, submit, { final = false } = {}) {
   return new Promise((resolve) => {
     const finish = (/** @type {Record<Name, string> | null} */ values) => {
       dialog.close();
-      dialog.remove();
       resolve(values);
     };
     const accept = async (/** @type {Record<Name, string>} */ values) => {
