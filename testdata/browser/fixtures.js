@@ -1,7 +1,7 @@
 // A real server from dist/ for each worker, and a workspace of its own for each test.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
@@ -18,6 +18,10 @@ export class Server {
 
   constructor(...flags) {
     this.flags = flags;
+    // Compiling the applications takes most of a start.
+    const compiled = join(root, "dist/test-cache");
+    mkdirSync(compiled, { recursive: true, mode: 0o700 });
+    symlinkSync(compiled, join(this.data, "compiled"));
   }
 
   async start() {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -22,16 +21,8 @@ import (
 	"github.com/crafthost/crafthost/host/store/storetest"
 )
 
-// compiledCode is the cache that all of a test binary's hosts share.
-var compiledCode string
-
 // Main runs a package's tests. Call it from TestMain.
 func Main(m *testing.M) {
-	var err error
-	if compiledCode, err = os.MkdirTemp("", "crafthost-compiled-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(compiledCode)
 	defer storetest.Stop()
 	m.Run()
 }
@@ -89,7 +80,7 @@ func New(t testing.TB, trusted ...*craftpkg.Package) *Host {
 		Data: datadir.Dir(t.TempDir()), Trust: pkgtest.Trust(t, trusted...), Clock: h.Clock, Heartbeat: 20 * time.Millisecond,
 		Log: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError})),
 	}
-	h.Config.Sandbox.CacheDir = compiledCode
+	h.Config.Sandbox.CacheDir = Path("dist/test-cache")
 	if storetest.OnPostgres() {
 		h.Config.Database = storetest.Database(t)
 	}
