@@ -19,7 +19,7 @@ SEED ?= 1
 TEST_GUESTS = $(sort $(dir $(shell find . -name node_modules -prune -o -path '*/testdata/*' -name '*.go' -print)))
 
 # Go's build cache knows what is out of date, so the files in dist are always remade.
-.PHONY: build dist install run test test-release e2e soak soak-faults race vulncheck browser postgres lint bench clean dist/craftpkg $(ARCHIVES) dist/catalog.json dist/crafthost
+.PHONY: build dist install run test test-release e2e soak soak-faults soak-editors race vulncheck browser postgres lint bench clean dist/craftpkg $(ARCHIVES) dist/catalog.json dist/crafthost
 
 build: dist/crafthost
 
@@ -75,7 +75,10 @@ test-release:
 e2e: build browser
 	npx playwright test --config testdata/browser
 
-soak: soak-faults race vulncheck
+soak: soak-faults soak-editors race vulncheck
+
+soak-editors: build
+	SIMULATION_ACTIONS=$$((1000 * $(PERCENT))) SEED=$(SEED) npx playwright test --config testdata/browser --timeout 0 simulation
 
 soak-faults: postgres
 	go test -v -count 1 -timeout 2h ./soak -percent $(PERCENT) -seed $(SEED)

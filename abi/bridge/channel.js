@@ -2,15 +2,16 @@
 
 /** A call that the other side refused. The code is `conflict`, `closed`, `failed`, or that of the server's refusal. */
 export class BridgeError extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
+  /** @param {string} code @param {string} message @param {unknown} [details] */
+  constructor(code, message, details) {
     super(message);
     this.code = code;
+    this.details = details;
   }
 }
 
 /**
- * Carries calls both ways over one port: `{id, call, input}`, answered by `{id, result}` or `{id, error: {code, message}}`.
+ * Carries calls both ways over one port: `{id, call, input}`, answered by `{id, result}` or `{id, error: {code, message, details}}`.
  * @template Theirs, Ours
  * @param {MessagePort} port
  * @param {(remote: Remote<Theirs>) => Handlers<Ours>} createHandlers
@@ -35,7 +36,8 @@ export function openChannel(port, createHandlers) {
       port.postMessage({ id, result: await handler(input) });
     } catch (error) {
       const { code = "failed", message = String(error) } = Object(error);
-      port.postMessage({ id, error: { code: String(code), message: String(message) } });
+      const details = error instanceof BridgeError ? error.details : undefined;
+      port.postMessage({ id, error: { code: String(code), message: String(message), details } });
     }
   }
 
@@ -43,7 +45,7 @@ export function openChannel(port, createHandlers) {
     if (typeof data?.call === "string") return void answer(data);
     const caller = waiting.get(data?.id);
     waiting.delete(data?.id);
-    if (data?.error) caller?.reject(new BridgeError(String(data.error.code), String(data.error.message)));
+    if (data?.error) caller?.reject(new BridgeError(String(data.error.code), String(data.error.message), data.error.details));
     else caller?.resolve(data.result);
   };
 

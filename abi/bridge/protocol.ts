@@ -30,6 +30,43 @@ export interface Edit {
   baseVersion: number;
   /** Has the engine rewrite the commands for all that has moved since the base, by the editor's own edits too. */
   rebase?: boolean;
+  /** The ids of the kept entries that it carries out. The editor then deals with a refusal itself. */
+  entries?: string[];
+}
+
+/** One thing that the person did, which is not known to be durable. An editor may add fields of its own. */
+export interface Entry {
+  /** Unique among all of the person's tabs, such as a UUID. */
+  id: string;
+  /** What the person typed or did, in their words. They get it as text if the entry cannot be restored. */
+  text?: string;
+  /** It is still being typed, or it waits for the person to decide. Without a state, it is on its way. */
+  state?: "typing" | "refused";
+}
+
+/** All that an editor has not saved, as JSON that only the editor reads. */
+export interface Work<Kept extends Entry = Entry> {
+  /** The version that the first entry follows. */
+  baseVersion: number;
+  entries: Kept[];
+}
+
+/** The work that another tab left behind, and what has happened since. */
+export interface Draft<Kept extends Entry = Entry> {
+  work: Work<Kept>;
+  /** The ids of its entries that became durable. No other ever will. */
+  landed: string[];
+  /** From the work's base to the last commit that the editor was told of. */
+  since: Commit;
+}
+
+/** The `details` of the error with which an edit of entries is refused. */
+export interface Refusal {
+  /** The version that the conflicts' regions are of. The editor has been told of it, and perhaps of later ones. */
+  version: number;
+  conflicts: Conflict[];
+  /** The edit cannot be followed from its base, as when the document has been replaced since. */
+  replaced: boolean;
 }
 
 /** The edit that made one version. Its regions name content where it lies in that version. */
@@ -38,6 +75,8 @@ export interface Revision {
   actorId: string;
   /** It is the oldest `edit` of this editor that has not been answered yet. */
   own: boolean;
+  /** Those that the edit named, if it is the editor's own or the draft's. */
+  entries?: string[];
   /** What the engine ran, after any rebase. */
   commands: Operation[];
   moves: Move[];
@@ -64,6 +103,8 @@ export interface Conflict {
   region: Region;
   address: string;
   value: unknown;
+  /** The name of whoever changed it. */
+  by: string;
   /** After a rebase: the command that clashes, counted from 0, and what happened, in the engine's words. */
   command?: number;
   message?: string;
@@ -138,7 +179,9 @@ export interface LiveEditorCalls extends EditorCalls {
   /** Reports every new version, the editor's own too. Several may come as one. */
   committed(commit: Commit): void;
   /** Describes an edit that could not be saved. With no conflicts, `rows` lists what it would write. */
-  explain(refused: { commands: Operation[]; conflicts: Conflict[] }): Explanation;
+  explain?(refused: { commands: Operation[]; conflicts: Conflict[] }): Explanation;
+  /** Takes over what has not landed of a draft, and calls `keep` before it answers. No commit comes meanwhile. */
+  restore?(draft: Draft): void;
 }
 
 /** What the host's page answers. While the server cannot be reached, a call waits. */
@@ -146,10 +189,12 @@ export interface HostCalls {
   hello(editor: { protocol: 1; digest: string; mode: "whole" | "live" }): void;
   /** Whole editors: the person changed the document. Revisions count up from 1, for as long as the frame lives. */
   changed(revision: number): void;
-  /** Live editors: resolves once the edit is durable. Edits are sent in order. After a `conflict` error, the host asks the person what to do. */
+  /** Live editors: resolves once the edit is durable. Edits are sent in order. After a `conflict` error, the host asks the person what to do, unless the edit names entries. */
   edit(edit: Edit): Commit & { result?: unknown };
   /** Live editors: what the person has typed and not yet entered, or null. The host keeps it in the local draft. */
   pending(edit: Edit | null): void;
+  /** Live editors with a queue of their own: all that is not saved, or null. The host keeps it in the local draft. */
+  keep(work: Work | null): void;
   /** Reports the person's selection whenever it changes, or null. An address has at most 2,048 bytes. */
   selected(selection: Selection | null): void;
   /** Asks the engine about the latest durable version, or an earlier one. */
@@ -159,6 +204,12 @@ export interface HostCalls {
   readBlob(hash: string): ArrayBuffer;
   /** Stores a picture or other part, and returns its hash. */
   addBlob(content: ArrayBuffer): string;
+  /** Live editors: returns the hash at once, even offline. The host stores the blob ahead of the first edit that names it. */
+  holdBlob(content: ArrayBuffer): string;
+  /** Returns the native bytes of a version. */
+  readNative(version: number): string;
+  /** Offers to make a new document of native bytes, and returns whether the person had it made. */
+  offerCopy(native: string): boolean;
   /** Prints an HTML document. It runs no script, and loads nothing but data: pictures. */
   print(html: string): void;
   /** Offers to open an http, https or mailto address. */

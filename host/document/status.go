@@ -16,6 +16,7 @@ import (
 // Status is where a document stands, without its content.
 type Status struct {
 	Version         lease.Number      `json:"version"`
+	Epoch           int64             `json:"epoch"`
 	SharedVersion   lease.Number      `json:"sharedVersion,omitempty"`
 	SharesConcealed bool              `json:"sharesConcealed,omitempty" jsonschema:"readers get the shared version as it is, and not its cleaned copy"`
 	EnginePin       string            `json:"enginePin"`
@@ -53,7 +54,7 @@ func (s *Service) Status(ctx context.Context, ref lease.Ref) (Status, error) {
 			Quota: quota.Of(tx, at.PageID), CanEdit: at.Can(access.Edit), CanShare: at.Can(access.Share), CanManage: at.Can(access.Manage),
 			Revoked: at.Content.Revoked, CanStartTask: at.Can(access.Edit) && at.AgentsEnabled(tx),
 			Governed: at.Content.Governed, SharesConcealed: at.Content.SharesConcealed, Upgradable: len(findPending(tx, `d.page_id = $2`, at.PageID)) > 0,
-			Actor: at.Actor(),
+			Actor: at.Actor(), Epoch: at.Content.Epoch,
 		}, nil
 	})
 	if err != nil {

@@ -40,6 +40,7 @@ func (r Ref) Availability(tx *store.Tx) (Availability, error) {
 
 // Reach says which of a document's content the caller may read.
 type Reach struct {
+	ApplicationID string           `json:"applicationId,omitempty"`
 	Latest        bool             `json:"latest"`
 	Preview       bool             `json:"preview"`
 	SharedVersion Number           `json:"sharedVersion,omitempty"`
@@ -53,7 +54,8 @@ func (r Ref) Reach(tx *store.Tx) (Reach, error) {
 		return Reach{}, err
 	}
 	reach := Reach{
-		Latest: handle.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(handle.Content.SharedVersion),
+		ApplicationID: handle.Content.ApplicationID,
+		Latest:        handle.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(handle.Content.SharedVersion),
 	}
 	reach.TurnedOff = handle.turnedOff(tx)
 	return reach, err

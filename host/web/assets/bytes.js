@@ -15,6 +15,12 @@ export function fromBase64(text = "") {
   return bytes;
 }
 
+/** @param {BufferSource} content */
+export async function sha256(content) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** Hands a file to the browser to keep. @param {string} name @param {BlobPart} content */
 export function download(name, content) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

@@ -5,8 +5,9 @@
 import { api, refused } from "./api.js";
 import { fromBase64, toBase64 } from "./bytes.js";
 
-/** @typedef {{ id: string, envelope: string, iv: Uint8Array<ArrayBuffer>, sealed: ArrayBuffer, at: number }} Row */
-/** @typedef {{ id: string, at: number, content: any }} Draft */
+/** @typedef {{ iv: Uint8Array<ArrayBuffer>, sealed: ArrayBuffer }} Sealed */
+/** @typedef {Sealed & { id: string, envelope: string, at: number, blobs?: Map<string, Sealed> }} Row */
+/** @typedef {{ id: string, at: number, content: any, blobs: Map<string, ArrayBuffer> }} Draft */
 
 const STORE = "drafts";
 
@@ -33,6 +34,15 @@ async function transact(ask) {
 /** A draft's id starts with its person and page. @param {string} prefix */
 const startingWith = (prefix) => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
 
+/** @param {CryptoKey} key @param {BufferSource} content @returns {Promise<Sealed>} */
+async function encrypt(key, content) {
+  const iv = crypto.getRandomValues(new Uint8Array(12));
+  return { iv, sealed: await crypto.subtle.encrypt({ name: "AES-GCM", iv }, key, content) };
+}
+
+/** @param {CryptoKey} key @param {Sealed} part */
+const decrypt = (key, { iv, sealed }) => crypto.subtle.decrypt({ name: "AES-GCM", iv }, key, sealed);
+
 /** @param {string} userId */
 export const countDrafts = (userId) => transact((store) => store.count(startingWith(`${userId}/`)));
 
@@ -56,6 +66,10 @@ export class Drafts {
   /** What the next write will store. @type {unknown} */
   #latest;
   #erased = false;
+  /** Blobs that the server may lack. Those that the content names are stored with it. @type {Map<string, ArrayBuffer>} */
+  blobs = new Map();
+  /** @type {Map<string, Sealed>} */
+  #sealedBlobs = new Map();
 
   /** @param {string} userId @param {string} pageId */
   constructor(userId, pageId) {
@@ -102,24 +116,61 @@ export class Drafts {
 
   /** Replaces this tab's draft, or with null deletes it. @param {unknown} content */
   keep(content) {
-    const [id, seal] = [this.#id, this.#seal];
+    const id = this.#id;
     this.#latest = content;
-    const written = this.#writing.then(async () => {
-      // Typing can outrun the disk, so the first write in line stores the latest content for them all.
-      const latest = this.#latest;
-      this.#latest = undefined;
-      if (latest === undefined) return;
-      if (latest === null || !seal || this.#erased) return this.discard(id);
-      const iv = crypto.getRandomValues(new Uint8Array(12));
-      const sealed = await crypto.subtle.encrypt(
-        { name: "AES-GCM", iv },
-        seal.key,
-        new TextEncoder().encode(JSON.stringify(latest)),
-      );
-      await transact((store) => store.put({ id, envelope: seal.envelope, iv, sealed, at: Date.now() }));
+    return this.#inTurn(() => this.#write(id));
+  }
+
+  /** @template T @param {() => Promise<T>} work */
+  #inTurn(work) {
+    const done = this.#writing.then(work);
+    this.#writing = done.catch(() => {});
+    return done;
+  }
+
+  /** @param {string} id @param {string} [replaced] Another draft, which goes in the same transaction. */
+  async #write(id, replaced) {
+    // Typing can outrun the disk, so the first write in line stores the latest content for them all.
+    const latest = this.#latest;
+    this.#latest = undefined;
+    if (latest === undefined && !replaced) return;
+    const row = latest && (await this.#rowOf(id, JSON.stringify(latest)));
+    await transact((store) => {
+      if (replaced) store.delete(replaced);
+      if (row) store.put(row);
+      else if (latest !== undefined) store.delete(id);
+      return store.count(id);
     });
-    this.#writing = written.catch(() => {});
-    return written;
+  }
+
+  /** @param {string} id @param {string} json @returns {Promise<Row | undefined>} */
+  async #rowOf(id, json) {
+    if (!this.#seal || this.#erased) return undefined;
+    const { key, envelope } = this.#seal;
+    /** @type {Map<string, Sealed>} */
+    const blobs = new Map();
+    for (const [hash, content] of this.blobs) {
+      if (json.includes(hash)) blobs.set(hash, this.#sealedBlobs.get(hash) ?? (await encrypt(key, content)));
+    }
+    this.#sealedBlobs = blobs;
+    return { id, envelope, at: Date.now(), blobs, ...(await encrypt(key, new TextEncoder().encode(json))) };
+  }
+
+  /**
+   * Moves a draft that was left behind into this tab's, and reports whether it is gone. Another click or tab may be at it.
+   * @param {Draft} draft @param {() => Promise<unknown>} take Adds its work to this tab's, and calls `keep` without waiting for it.
+   */
+  adopt({ id, blobs }, take) {
+    return navigator.locks.request(id, { ifAvailable: true }, async (lock) => {
+      if (!lock) return false;
+      if ((await transact((store) => store.count(id))) === 0) return true;
+      await this.#inTurn(async () => {
+        for (const [hash, content] of blobs) this.blobs.set(hash, content);
+        await take();
+        await this.#write(this.#id, id).catch(() => this.discard(id));
+      });
+      return true;
+    });
   }
 
   /** @param {string} id */
@@ -133,17 +184,16 @@ export class Drafts {
     /** @type {Row[]} */
     const rows = await transact((store) => store.getAll(startingWith(this.prefix)));
     const drafts = [];
-    for (const { id, at, envelope, iv, sealed } of rows.filter((row) => !held.some((lock) => lock.name === row.id))) {
-      const unwrapped = await this.#ask({ operation: "unwrap", envelope }).catch((error) =>
+    for (const row of rows.filter(({ id }) => !held.some((lock) => lock.name === id))) {
+      const unwrapped = await this.#ask({ operation: "unwrap", envelope: row.envelope }).catch((error) =>
         refused(error, 400) ? null : Promise.reject(error),
       );
       if (!unwrapped) continue;
       const key = await crypto.subtle.importKey("raw", fromBase64(unwrapped.key), "AES-GCM", false, ["decrypt"]);
-      drafts.push({
-        id,
-        at,
-        content: JSON.parse(new TextDecoder().decode(await crypto.subtle.decrypt({ name: "AES-GCM", iv }, key, sealed))),
-      });
+      const content = JSON.parse(new TextDecoder().decode(await decrypt(key, row)));
+      const blobs = new Map();
+      for (const [hash, blob] of row.blobs ?? []) blobs.set(hash, await decrypt(key, blob));
+      drafts.push({ id: row.id, at: row.at, content, blobs });
     }
     return drafts.sort((a, b) => a.at - b.at);
   }

@@ -29,14 +29,21 @@ export function readingCalls(place) {
   };
 }
 
+/** @param {Place} place @param {string} admission @param {number} version */
+export async function readNative(place, admission, version) {
+  if (!Number.isSafeInteger(version)) refuse("A version is a whole number.");
+  const { bytes } = await relay(place, `GET document/versions/${version}`, undefined, admission);
+  return new TextDecoder().decode(fromBase64(bytes));
+}
+
 /**
  * Asks the server for an editor, for as long as it takes to get an answer.
- * @param {Place} place @param {string} request @param {unknown} [body]
+ * @param {Place} place @param {string} request @param {unknown} [body] @param {string} [admission]
  */
-export async function relay({ path, signal, reopen }, request, body) {
+export async function relay({ path, signal, reopen }, request, body, admission) {
   for (;;) {
     try {
-      return await api(request.replace(" ", ` ${path}/craft/`), { body, signal });
+      return await api(request.replace(" ", ` ${path}/craft/`), { body, signal, admission });
     } catch (error) {
       if (refused(error, 401)) reopen();
       const transient = error instanceof ApiError && (error.unanswered || error.passing);

@@ -1,8 +1,9 @@
 /** @import { Handlers, HostCalls, Selection } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
-import { api } from "../api.js";
+import { ApiError, api } from "../api.js";
 import { follow, pause } from "../follow.js";
-import { readingCalls, refuse, relay } from "./calls.js";
+import { readingCalls, readNative, refuse, relay } from "./calls.js";
+import { offerCopy } from "./copy.js";
 import { loadEditor } from "./frame.js";
 import { LiveSaver } from "./live.js";
 import { Presence } from "./presence.js";
@@ -26,9 +27,15 @@ export class Editing {
   #selection = null;
   #presence;
   #opened = false;
+  /** Ends with the admission that the stream came under. */
+  #admitted = new AbortController();
+  /** @type {Promise<void> | undefined} */
+  #readmitting;
 
-  /** @param {Link} link */
-  constructor(link) {
+  /** @param {Omit<Link, "readmit">} opened */
+  constructor(opened) {
+    /** @type {Link} */
+    const link = { ...opened, readmit: () => this.#readmit() };
     this.link = link;
     this.#presence = new Presence(
       link,
@@ -52,9 +59,10 @@ export class Editing {
     if (link.signal.aborted) return void close();
     const saver = mode === "whole" ? new WholeSaver(link, editor) : new LiveSaver(link, editor);
     this.saver = saver;
+    const started = saver.start();
     saver.onVersion(this.#head);
     if (this.#lease) saver.onLease(this.#lease);
-    await saver.start();
+    await started;
     this.#opened = true;
     if (this.#presence.peers.length > 0) this.#showPeers();
     reveal();
@@ -68,8 +76,34 @@ export class Editing {
     this.#loaded?.close();
   }
 
+  /** Any change of access ends an admission. A live editor goes on under a new one, if all that it was told still holds. */
+  #readmit() {
+    this.#readmitting ??= this.#admitAgain().finally(() => {
+      this.#readmitting = undefined;
+    });
+    return this.#readmitting;
+  }
+
+  async #admitAgain() {
+    const { link } = this;
+    const { path, signal } = link;
+    if (!(this.saver instanceof LiveSaver)) return link.reopen();
+    this.#admitted.abort();
+    try {
+      const status = await api(`GET ${path}/craft/status`, { signal });
+      if (standing(status) !== standing(link.status)) return link.reopen();
+      link.admission = (await api(`POST ${path}/craft/sessions`, { signal })).session_token;
+    } catch (error) {
+      // Without an answer, the stream is refused once the server is back, and asks again.
+      if (!(error instanceof ApiError && error.unanswered)) return link.reopen();
+    }
+    this.#watch();
+  }
+
   #watch() {
-    const { path, admission, signal, drafts, reopen, onProposals, editable } = this.link;
+    const { path, admission, drafts, reopen, readmit, onProposals, editable } = this.link;
+    this.#admitted = new AbortController();
+    const signal = AbortSignal.any([this.link.signal, this.#admitted.signal]);
     const ask = (/** @type {string} */ method, /** @type {string} */ route, /** @type {unknown} */ body = undefined) =>
       api(`${method} ${path}/craft/${route}`, { admission, signal, body });
     /** @param {any} status */
@@ -80,10 +114,10 @@ export class Editing {
       this.saver?.setOffline(false);
       this.saver?.onLease(status);
     };
-    /** @param {number} version */
-    const onVersion = (version) => {
+    /** @param {number} version @param {any} [event] */
+    const onVersion = (version, event) => {
       this.#head = Math.max(this.#head, version);
-      this.saver?.onVersion(this.#head);
+      this.saver?.onVersion(this.#head, event);
     };
     const readHead = async () => onVersion(Number((await ask("GET", "status")).version));
     // What was committed while no stream was open is not announced.
@@ -101,9 +135,10 @@ export class Editing {
         if (name === "lease") this.#presence.report();
         if (name === "lease") onLease(data);
         else if (name === "presence") this.#presence.update(data.peers);
-        else if (name === "version") onVersion(Number(data.version));
+        else if (name === "version") onVersion(Number(data.version), data);
         else if (name === "proposals") onProposals(data.open);
-        else if (name === "session_retired") Promise.resolve(data.draft === "purge" && drafts.erase()).finally(reopen);
+        else if (name === "session_retired" && data.draft === "purge") drafts.erase().finally(reopen);
+        else if (name === "session_retired") void (data.reason === "authority_changed" ? readmit() : reopen());
       },
       poll: async () => {
         missed = true;
@@ -121,7 +156,7 @@ export class Editing {
         this.saver?.setOffline(true);
         this.#presence.update([]);
       },
-    }).catch(reopen);
+    }).catch(readmit);
     const timer = setInterval(() => ask("POST", "sessions/reauthorize").catch(() => {}), REAUTHORIZE);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
@@ -130,14 +165,27 @@ export class Editing {
   #handlers() {
     /** @template T @param {new (...input: any[]) => T} kind */
     const saver = (kind) => (this.saver instanceof kind ? this.saver : refuse("This call is not for this kind of editor."));
+    const { link } = this;
+    const reading = readingCalls(link);
     return {
-      ...readingCalls(this.link),
+      ...reading,
+      query: async (question) => {
+        const answer = await reading.query(question);
+        // An editor may wait to be told of the version that its answer is of.
+        if (this.saver instanceof LiveSaver) this.saver.onVersion(answer.version);
+        return answer;
+      },
+      readBlob: (hash) => link.drafts.blobs.get(hash) ?? reading.readBlob(hash),
+      holdBlob: (content) => saver(LiveSaver).holdBlob(content),
+      readNative: (version) => readNative(link, link.admission, version),
+      offerCopy: (native) => offerCopy(link, String(native)),
+      keep: (work) => saver(LiveSaver).keep(work),
       changed: (revision) => saver(WholeSaver).changed(Number(revision)),
       edit: (edit) => saver(LiveSaver).edit(edit),
       pending: (edit) => saver(LiveSaver).pending(edit),
       selected: (selection) => this.#noteSelection(selection),
       save: async () => void (await this.saver?.flush()),
-      addBlob: async (content) => (await relay(this.link, "POST blobs", new Blob([content]))).hash,
+      addBlob: async (content) => (await relay(link, "POST blobs", new Blob([content]))).hash,
     };
   }
 
@@ -155,6 +203,9 @@ export class Editing {
     if (this.#opened) this.#loaded?.editor.presence(peers).catch(() => {});
   }
 }
+
+/** What an open editor and its screen rest on. @param {any} status */
+const standing = ({ enginePin, epoch, revoked, actor, canShare }) => JSON.stringify([enginePin, epoch, revoked, actor, canShare]);
 
 /** @param {Selection} selection */
 function isValid({ address, version }) {

@@ -1,22 +1,26 @@
-/** @import { Commit, Conflict, Edit, Explanation, LiveEditorCalls, Remote, Revision } from "../../../../abi/bridge/protocol.ts" */
+/** @import { Commit, Edit, LiveEditorCalls, Remote, Work } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
-import { carry } from "/assets/bridge/carry.js";
 import { BridgeError } from "/assets/bridge/channel.js";
-import { h } from "/assets/bridge/dom.js";
 import { refused } from "../api.js";
-import { download } from "../bytes.js";
-import { when } from "../format.js";
+import { sha256 } from "../bytes.js";
 import { sentence } from "../ui.js";
+import { refuse } from "./calls.js";
+import { askAboutRefusal, refusalOf } from "./conflict.js";
 import { showAgentCustody } from "./custody.js";
+import { canFollow, commitOf, Feed } from "./feed.js";
+import { offerDrafts } from "./recovery.js";
 import { Saver } from "./saver.js";
 
 /**
  * An edit on its way. Once it has a `sessionId` it may have been sent, and is only ever sent again unchanged.
- * @typedef {Edit & { attemptId: string, sessionId?: string, caller?: PromiseWithResolvers<any> }} Queued
+ * @typedef {{ attemptId: string, sessionId?: string }} Attempt
+ * @typedef {Edit & Attempt & { caller?: PromiseWithResolvers<any> }} Queued
+ * @typedef {{ edits: Queued[], work?: Work, attempts?: Record<string, Attempt> }} Kept A live editor's draft.
  */
 
-const MOST_ROWS = 5;
 const EDIT_FOLLOWS = 50;
+/** Sending an edit again would not help after these. */
+const REFUSALS = ["precondition_failed", "engine_forbidden", "engine_conflict", "too_large", 400, 422];
 
 /** Saves an editor's commands in order, in a session that it shares with others. */
 export class LiveSaver extends Saver {
@@ -27,38 +31,47 @@ export class LiveSaver extends Saver {
   /** @type {Edit | null} */
   #typed = null;
   #untyping = 0;
+  /** What an editor with a queue of its own has yet to save. @type {Work | undefined} */
+  #work;
+  /** The last attempt at each of that work's entries. @type {Map<string, Attempt>} */
+  #attempts = new Map();
   #sessionId = "";
-  /** The version that the editor has been told of, and the newest that is known to exist. */
-  #shown = 0;
-  #head = 0;
-  /** Content may have moved at this version, and has not since. */
-  #lastMove = 0;
   /** The versions that this editor wrote. @type {Set<number>} */
   #own = new Set();
+  /** The held blobs that the server has. @type {Set<string>} */
+  #stored = new Set();
 
   /** @param {Link} link @param {Remote<LiveEditorCalls>} editor */
   constructor(link, editor) {
     super(link);
     this.editor = editor;
+    this.feed = new Feed(this, (attemptId) => {
+      // Only what the editor itself asked for is known to it.
+      const [sent] = this.#queue;
+      return sent?.caller && sent.attemptId === attemptId ? { own: true, entries: sent.entries } : { own: false };
+    });
+    this.feed.shown = this.feed.lastMove = Number(link.status.version);
   }
 
   async start() {
     const { status } = this.link;
-    this.#shown = Number(status.version);
-    this.#lastMove = this.#shown;
-    await this.editor.open({ ...this.opening, version: this.#shown, writable: status.canEdit });
+    await this.feed.inTurn(() =>
+      this.editor.open({ ...this.opening, version: Number(status.version), writable: status.canEdit }),
+    );
     await this.wake();
-    if (status.canEdit) await this.#offerDrafts();
+    await offerDrafts(this.link, status.canEdit ? this : undefined);
   }
 
   get unsaved() {
-    return this.#queue.length > 0 || this.#undecided.size > 0 || this.#typed !== null;
+    return this.#queue.length > 0 || this.#undecided.size > 0 || this.#typed !== null || this.#work !== undefined;
   }
 
   get summary() {
-    if (this.#undecided.size > 0) return "Not saved";
-    if (this.#queue.length > 0) return "Saving…";
-    return this.#typed ? "Editing…" : this.link.status.canEdit ? "Saved" : "Read only";
+    const states = new Set(this.#work?.entries.map(({ state }) => state));
+    if (this.#undecided.size > 0 || states.has("refused")) return "Not saved";
+    if (this.#queue.length > 0 || states.has(undefined)) return "Saving…";
+    if (this.#typed || states.has("typing")) return "Editing…";
+    return this.link.status.canEdit ? "Saved" : "Read only";
   }
 
   /** @param {any} lease */
@@ -75,25 +88,26 @@ export class LiveSaver extends Saver {
     if (!holder && this.trouble) this.wake();
   }
 
-  /** @param {number} version */
-  onVersion(version) {
-    this.#head = Math.max(this.#head, version);
-    if (this.#shown && this.#head > this.#shown) this.wake();
+  /** @param {number} version @param {{ since?: string, commits?: any[] }} [pushed] What the stream brought along. */
+  onVersion(version, { since, commits = [] } = {}) {
+    if (canFollow(commits)) this.feed.take(Number(since), commits);
+    // The loop reports a failure, and tries again.
+    this.feed.reach(version).catch(() => this.wake());
   }
 
   /** @param {Edit} edit @returns {Promise<Commit>} */
   edit(edit) {
     const caller = Promise.withResolvers();
     if (JSON.stringify(edit.commands) === JSON.stringify(this.#typed?.commands)) this.#typed = null;
-    this.#enqueue(edit, caller);
+    this.enqueue(edit, caller);
     return caller.promise;
   }
 
   /** @param {Edit} edit @param {Queued["caller"]} [caller] */
-  #enqueue({ commands, baseVersion, rebase }, caller) {
-    if (!Array.isArray(commands) || !Number.isSafeInteger(baseVersion) || baseVersion < 1)
-      throw new BridgeError("invalid_request", "An edit needs commands and a base version.");
-    this.#queue.push({ commands, baseVersion, rebase: rebase === true, attemptId: crypto.randomUUID(), caller });
+  enqueue({ commands, baseVersion, rebase, entries }, caller) {
+    if (!Array.isArray(commands) || !isVersion(baseVersion)) refuse("An edit needs commands and a base version.");
+    if (entries !== undefined && !Array.isArray(entries)) refuse("An edit's entries are a list of ids.");
+    this.#queue.push({ commands, baseVersion, rebase: rebase === true, entries, attemptId: crypto.randomUUID(), caller });
     this.keepWork();
     this.wake();
   }
@@ -110,15 +124,40 @@ export class LiveSaver extends Saver {
     this.#untyping = setTimeout(note, EDIT_FOLLOWS);
   }
 
+  /** @param {Work | null} work */
+  keep(work) {
+    if (work && !isWork(work)) refuse("Work needs a base version, and entries that each have an id.");
+    this.#work = work?.entries.length ? work : undefined;
+    const ids = new Set(work?.entries.map(({ id }) => id));
+    for (const id of this.#attempts.keys()) if (!ids.has(id)) this.#attempts.delete(id);
+    this.keepWork();
+  }
+
+  /** @param {ArrayBuffer} content */
+  async holdBlob(content) {
+    const hash = await sha256(content);
+    this.link.drafts.blobs.set(hash, content);
+    return hash;
+  }
+
   keepWork() {
     this.report();
-    const edits = [...this.#undecided, ...this.#queue, ...(this.#typed ? [this.#typed] : [])];
-    return this.keepDraft(edits.length > 0 ? { edits: edits.map((edit) => ({ ...edit, caller: undefined })) } : null);
+    // An edit of entries is in the editor's work already.
+    const plain = [...this.#undecided, ...this.#queue, ...(this.#typed ? [this.#typed] : [])].filter(({ entries }) => !entries);
+    const edits = plain.map((edit) => ({ ...edit, caller: undefined }));
+    const kept = { edits, work: this.#work, attempts: Object.fromEntries(this.#attempts) };
+    return this.keepDraft(edits.length > 0 || this.#work ? kept : null);
   }
 
   /** Saves now, and reports whether all is saved. */
   async flush() {
     await this.wake();
+    // An editor sends its next entries only once it has heard of the last.
+    while (this.summary === "Saving…" && !this.trouble && !this.offline && !this.link.signal.aborted) {
+      await new Promise((resolve) => setTimeout(resolve, EDIT_FOLLOWS));
+      if (this.#queue.length === 0) break;
+      await this.wake();
+    }
     return !this.unsaved;
   }
 
@@ -129,194 +168,90 @@ export class LiveSaver extends Saver {
   }
 
   async step() {
-    await this.#catchUp();
     const [next] = this.#queue;
-    if (!next) return;
+    if (!next) return this.feed.reach(this.feed.head);
     await this.#send(next);
-    await this.keepWork();
+    this.keepWork();
     this.wake();
   }
 
   /** Sending an attempt again is how it is reconciled: the server answers a repeat with the first receipt. @param {Queued} edit */
   async #send(edit) {
-    if (!edit.sessionId) {
-      this.#sessionId ||= (await this.ask("POST craft/editor-sessions")).session_id;
-      // The editor knows its own edits, so they do not count as falling behind. A rebase needs the very base.
-      while (!edit.rebase && this.#own.has(edit.baseVersion + 1)) edit.baseVersion++;
-      edit.sessionId = this.#sessionId;
-      await this.keepWork();
-    }
-    const { commands, baseVersion, attemptId, sessionId } = edit;
+    const sessionId = edit.sessionId ?? (await this.#begin(edit));
+    const { commands, baseVersion, attemptId } = edit;
     const body = { commands, baseVersion: String(baseVersion), rebase: edit.rebase || undefined, attemptId, sessionId };
     try {
+      await this.#storeBlobs(commands);
       await this.#confirm(edit, await this.ask("POST craft/edits", { body }));
     } catch (error) {
       if (refused(error, "editor_session_expired", "not_found") && this.#sessionId)
         [this.#sessionId, edit.sessionId] = ["", undefined];
-      else if (refused(error, "precondition_failed", 400, 422, "too_large")) await this.#refuse(edit, error);
+      else if (refused(error, ...REFUSALS)) await this.#refuse(edit, error);
       else throw error;
+    }
+  }
+
+  /** The draft has an attempt before the server can, so that another tab can always learn what became of it. @param {Queued} edit */
+  async #begin(edit) {
+    this.#sessionId ||= (await this.ask("POST craft/editor-sessions")).session_id;
+    // The editor knows its own edits, so they do not count as falling behind. A rebase needs the very base.
+    while (!edit.rebase && this.#own.has(edit.baseVersion + 1)) edit.baseVersion++;
+    const sessionId = this.#sessionId;
+    edit.sessionId = sessionId;
+    for (const id of edit.entries ?? []) this.#attempts.set(id, { attemptId: edit.attemptId, sessionId });
+    await this.keepWork();
+    return sessionId;
+  }
+
+  /** @param {Edit["commands"]} commands */
+  async #storeBlobs(commands) {
+    const waiting = [...this.link.drafts.blobs].filter(([hash]) => !this.#stored.has(hash));
+    const named = waiting.length > 0 ? JSON.stringify(commands) : "";
+    for (const [hash, content] of waiting.filter(([hash]) => named.includes(hash))) {
+      await this.ask("POST craft/blobs", { body: content });
+      this.#stored.add(hash);
     }
   }
 
   /** @param {Queued} edit @param {any} receipt */
   async #confirm(edit, receipt) {
+    const { feed } = this;
     const version = Number(receipt.version);
-    // Only what the editor itself asked for is known to it.
-    const own = Boolean(edit.caller);
-    const entry = { ...receipt, actorId: this.link.status.actor.id, commands: receipt.rebased ?? edit.commands };
-    const commit = commitOf(version, receipt.unchanged ? [] : [revisionOf(entry, own)]);
-    if (own && !receipt.unchanged) this.#own.add(version);
-    this.#head = Math.max(this.#head, version);
-    if (version === this.#shown + 1 && !receipt.unchanged) await this.#tell(commit);
-    else if (version > this.#shown) await this.#catchUp();
+    const commands = receipt.rebased ?? edit.commands;
+    const made = receipt.unchanged ? [] : [{ ...receipt, actorId: this.link.status.actor.id, commands }];
+    const commit = { ...commitOf(made, feed.recognize), version };
+    if (edit.caller && !edit.rebase && !receipt.unchanged) this.#own.add(version);
+    feed.take(version - 1, made);
+    await feed.reach(version);
     this.#queue.shift();
     edit.caller?.resolve({ ...commit, result: receipt.result });
     this.link.onSaved();
   }
 
-  /** @param {Commit} commit */
-  async #tell(commit) {
-    this.#shown = commit.version;
-    if (commit.whole || commit.moves.length > 0) this.#lastMove = commit.version;
-    await this.editor.committed(commit).catch(() => {});
-  }
-
-  /** Tells the editor of each stretch of the feed, up to the head as it is known now. */
-  async #catchUp() {
-    const head = this.#head;
-    while (this.#shown < head) {
-      const feed = await this.ask("GET craft/commits", { query: { since: this.#shown, limit: 200 } }).catch((error) =>
-        refused(error, 410) ? { head: error.body.head_rev, commits: [] } : Promise.reject(error),
-      );
-      /** @type {any[]} */
-      const entries = feed.commits;
-      if (entries.length === 0 || entries.some((entry) => !entry.commands)) return this.#tellWhole(Number(feed.head));
-      // An edit whose reply was lost shows here first.
-      const [sent] = this.#queue;
-      const isOwn = (/** @type {any} */ entry) => sent?.caller !== undefined && entry.attemptId === sent.attemptId;
-      const revisions = entries.map((entry) => revisionOf(entry, isOwn(entry)));
-      await this.#tell(commitOf(Number(entries.at(-1).version), revisions));
-    }
-  }
-
-  /** @param {number} version */
-  async #tellWhole(version) {
-    const { enginePin } = await this.ask("GET craft/status");
-    if (enginePin !== this.link.status.enginePin) return this.link.reopen();
-    await this.#tell({ ...commitOf(version, []), whole: true });
-  }
-
   /** @param {Queued} edit @param {import("../api.js").ApiError} error */
   async #refuse(edit, error) {
-    const { conflicts = [], snapshot_required: rearranged, head_rev: head = this.#shown } = error.body;
+    const refusal = refusalOf(error, this.feed.shown);
     const conflicted = error.code === "precondition_failed";
-    if (conflicted && !rearranged && conflicts.length === 0) return; // It was overtaken, and goes again as it is.
+    if (conflicted && !refusal.replaced && refusal.conflicts.length === 0) return; // It was overtaken, and goes again as it is.
     // The editor explains the edit as things stand now.
-    this.#head = Math.max(this.#head, head);
-    await this.#catchUp();
-    const shown = this.#shown;
+    await this.feed.reach(refusal.version);
     this.#queue.shift();
     const { caller } = edit;
+    caller?.reject(new BridgeError(conflicted ? "conflict" : error.code, sentence(error), refusal));
     // The editor still has what the person typed, and shows them why it was refused.
-    if (!conflicted && caller) return caller.reject(new BridgeError(error.code, sentence(error)));
+    if (caller && (edit.entries || !conflicted)) return;
     this.#undecided.add(edit);
-    caller?.reject(new BridgeError("conflict", sentence(error)));
-    /** @type {Conflict[]} */
-    const parts = conflicts.map((/** @type {any} */ part) => ({ region: { scope: "" }, address: "", value: null, ...part }));
-    /** @type {Explanation} */
-    const { rows, rest, again } = await this.editor
-      .explain({ commands: edit.commands, conflicts: parts })
-      .catch(() => ({ rows: [], rest: [] }));
-    const decide = (/** @type {Edit} */ next) => () => {
+    await askAboutRefusal(this, edit, error, (next) => {
       this.#undecided.delete(edit);
-      this.link.notices.hide(edit.attemptId);
-      if (next.commands.length > 0) this.#enqueue(next);
+      if (next.commands.length > 0) this.enqueue(next);
       return this.keepWork();
-    };
-    const onHead = (/** @type {Edit["commands"]} */ commands) => ({ commands, baseVersion: head, rebase: edit.rebase });
-    const theirs = edit.rebase ? { ...edit, commands: rest } : onHead(rest);
-    /** @type {import("./notices.js").Choice[]} */
-    const choices = [conflicts.length > 0 ? ["Take theirs", decide(theirs)] : ["Discard mine", decide(onHead([]))]];
-    // A rebase looks past moves, so on the head the same commands could land in another place, and nobody was warned.
-    const misplaced = edit.rebase && !rearranged && (edit.baseVersion < this.#lastMove || parts.some(({ gone }) => gone));
-    if (conflicted && Array.isArray(again)) choices.unshift(["Keep mine", decide({ ...onHead(again), baseVersion: shown })]);
-    else if (conflicted && !misplaced) choices.unshift(["Keep mine", decide(onHead(edit.commands))]);
-    this.link.notices.show(edit.attemptId, "warning", describeRefusal(error, rows), ...choices);
-  }
-
-  async #offerDrafts() {
-    const { drafts, notices, title } = this.link;
-    for (const { id, at, content } of await drafts.leftBehind()) {
-      const done = () => drafts.discard(id).then(() => notices.hide(id));
-      const edits = await this.#notLanded(content.edits);
-      if (edits.length === 0) {
-        await done();
-        continue;
-      }
-      const restore = async () => {
-        for (const edit of edits) this.#enqueue(edit);
-        await this.keepWork();
-        await done();
-      };
-      const keep = () => download(`${title} changes.json`, JSON.stringify(edits.flatMap((edit) => edit.commands)));
-      notices.show(
-        id,
-        "warning",
-        `You have unsaved changes from ${when(at)}.`,
-        ["Restore", restore],
-        ["Download", keep],
-        ["Discard", done],
-      );
-    }
-  }
-
-  /** Closes the sessions that a draft's edits were sent in, so that what has not landed by then never will. @param {Queued[]} edits */
-  async #notLanded(edits) {
-    /** @param {string} request */
-    const found = (request) =>
-      this.ask(request).then(
-        () => true,
-        (error) => (refused(error, 404) ? false : Promise.reject(error)),
-      );
-    const rest = [];
-    for (const edit of edits) {
-      if (edit.sessionId) await found(`DELETE craft/editor-sessions/${edit.sessionId}`);
-      if (!edit.sessionId || !(await found(`GET craft/attempts/${edit.attemptId}`))) rest.push(edit);
-    }
-    return rest;
+    });
   }
 }
 
-/** @param {any} entry A commit of the feed, or a receipt. @param {boolean} own @returns {Revision} */
-function revisionOf({ version, actorId, agentId, commands, moves = [], written = [], changed = [] }, own) {
-  return { version: Number(version), actorId: agentId ?? actorId, own, commands, moves, written, changed };
-}
+/** @param {number} version */
+const isVersion = (version) => Number.isSafeInteger(version) && version > 0;
 
-/** @param {number} version @param {Revision[]} revisions @returns {Commit} */
-function commitOf(version, revisions) {
-  /** @type {Commit} */
-  const commit = { version, revisions, moves: [], written: [], changed: [], whole: false };
-  for (const { moves, written, changed } of revisions) {
-    commit.moves = commit.moves.concat(moves);
-    commit.written = carry(commit.written, moves).concat(written);
-    commit.changed = carry(commit.changed, moves).concat(changed);
-  }
-  return commit;
-}
-
-/** @param {import("../api.js").ApiError} error @param {Explanation["rows"]} rows */
-function describeRefusal(error, rows) {
-  const [first] = error.body.conflicts ?? [];
-  let cause = sentence(error);
-  if (first?.message) cause = `${first.actor_label} made a change while you were editing. ${sentence(first.message)}`;
-  else if (first) cause = `${first.actor_label} changed the same part while you were editing it.`;
-  else if (error.body.snapshot_required)
-    cause = "The document was rearranged or replaced while you were editing. Check that this is still the right place.";
-  const value = (/** @type {unknown} */ text) => h("q", {}, String(text).slice(0, 200));
-  const items = rows
-    .slice(0, MOST_ROWS)
-    .map(({ address, mine, theirs }) =>
-      h("li", {}, h("b", {}, String(address)), " yours: ", value(mine), theirs !== undefined && [", theirs: ", value(theirs)]),
-    );
-  return [cause, h("ul", {}, items, rows.length > MOST_ROWS && h("li", {}, `and ${rows.length - MOST_ROWS} more`))];
-}
+/** @param {Work} work */
+const isWork = ({ baseVersion, entries }) =>
+  isVersion(baseVersion) && Array.isArray(entries) && entries.every((entry) => typeof entry?.id === "string");

@@ -27,12 +27,13 @@ export class Presence {
    * @param {{ polling?: boolean }} [options] A tab without a stream learns of the others from the answer.
    */
   async report({ polling = false } = {}) {
-    const { path, admission, signal } = this.link;
+    const { path, signal } = this.link;
     this.#due = true;
     if (this.#reporting) return;
     this.#reporting = true;
     while (this.#due && !signal.aborted) {
       this.#due = false;
+      const { admission } = this.link;
       const selection = this.selection();
       const body = selection ? { address: selection.address, version: String(selection.version) } : {};
       const answer = await api(`PUT ${path}/craft/presence`, { admission, signal, body }).catch(() => null);

@@ -18,6 +18,7 @@ import { sentence } from "../ui.js";
  * @property {Notices} notices
  * @property {AbortSignal} signal Aborts when the document is closed.
  * @property {() => void} reopen Starts again with a new admission, after authority or the engine has changed.
+ * @property {() => Promise<void>} readmit The same, except that a live editor stays open if nothing has changed for it.
  * @property {() => void} onSaved
  * @property {(open: number) => void} onProposals
  * @property {(peers: import("../../../../abi/bridge/protocol.ts").Peer[]) => void} onPeers
@@ -101,9 +102,11 @@ export class Saver {
         this.trouble = undefined;
       } catch (error) {
         this.trouble = error;
-        if (refused(error, 401, 403, 404)) return this.link.reopen();
         this.#again = false;
-        this.#retry = setTimeout(() => this.wake(), error instanceof ApiError && error.unanswered ? RETRY : REFUSAL_RETRY);
+        const unadmitted = refused(error, 401, 403, 404);
+        const soon = unadmitted || (error instanceof ApiError && error.unanswered);
+        this.#retry = setTimeout(() => this.wake(), soon ? RETRY : REFUSAL_RETRY);
+        if (unadmitted) return this.link.readmit();
       }
       this.report();
     }

@@ -6,6 +6,7 @@ import { sentence } from "../ui.js";
 import { Editing } from "./editing.js";
 import { Notices } from "./notices.js";
 import { People } from "./presence.js";
+import { offerDrafts } from "./recovery.js";
 import { documentTools } from "./tools.js";
 import { offerUpgrade } from "./upgrade.js";
 import { viewOf } from "./view.js";
@@ -167,6 +168,7 @@ export class DocumentScreen {
       this.#watchReach(reach, signal, reopen);
       if (!reach.preview) return this.#say("You do not have access to this document.");
       this.notices.say("Shared version");
+      await offerDrafts({ path: this.path, signal, drafts, notices: this.notices, title: this.page.name });
       if (!reach.sharedVersion) return this.#say("The owner has not shared a version of this document yet.");
       return this.#showDrawing("shared", "shared/blobs", signal);
     }

@@ -1,8 +1,7 @@
 /** @import { Link } from "./saver.js" */
 import { BridgeError } from "/assets/bridge/channel.js";
 import { api } from "../api.js";
-import { fromBase64 } from "../bytes.js";
-import { readingCalls } from "./calls.js";
+import { readingCalls, readNative } from "./calls.js";
 import { loadEditor } from "./frame.js";
 
 /**
@@ -28,7 +27,11 @@ export async function showVersion(parent, place, bundle, onBroken) {
       changed: refuse,
       edit: refuse,
       pending: (edit) => void (edit && refuse()),
+      keep: (work) => void (work && refuse()),
       addBlob: refuse,
+      holdBlob: refuse,
+      offerCopy: refuse,
+      readNative: readVersion,
       save() {},
       selected() {},
     },
@@ -37,14 +40,13 @@ export async function showVersion(parent, place, bundle, onBroken) {
   if (signal.aborted) loaded.close();
   signal.addEventListener("abort", loaded.close);
   const opening = { version, title, actor: status.actor, userName: user.name, writable: false };
-  if (loaded.mode === "whole") await loaded.editor.open({ ...opening, native: await readNative() });
+  if (loaded.mode === "whole") await loaded.editor.open({ ...opening, native: await readVersion() });
   else await loaded.editor.open(opening);
   loaded.reveal();
   return loaded;
 
-  async function readNative() {
+  async function readVersion() {
     const { session_token: admission } = await api(`POST ${path}/craft/sessions`, { signal });
-    const { bytes } = await api(`GET ${path}/craft/document/versions/${version}`, { admission, signal });
-    return new TextDecoder().decode(fromBase64(bytes));
+    return readNative(place, admission, version);
   }
 }

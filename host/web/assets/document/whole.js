@@ -1,7 +1,7 @@
 /** @import { Remote, WholeEditorCalls } from "../../../../abi/bridge/protocol.ts" */
 /** @import { Link } from "./saver.js" */
 import { ApiError, identity, refused } from "../api.js";
-import { download, fromBase64, toBase64 } from "../bytes.js";
+import { download, fromBase64, sha256, toBase64 } from "../bytes.js";
 import { when } from "../format.js";
 import { showCustody } from "./custody.js";
 import { Saver } from "./saver.js";
@@ -192,16 +192,14 @@ export class WholeSaver extends Saver {
   /** Reports whether it got a receipt. @param {{ revision: number, native: string }} captured */
   async #save({ revision, native }) {
     const bytes = new TextEncoder().encode(native);
-    const hash = Array.from(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)), (byte) =>
-      byte.toString(16).padStart(2, "0"),
-    );
+    const hash = await sha256(bytes);
     const body = {
       ...this.binding,
       sessionId: this.link.sessionId,
       generation: this.#lease.generation,
       baseVersion: String(this.#base),
       editorRevision: String(revision),
-      contentHash: `sha256:${hash.join("")}`,
+      contentHash: `sha256:${hash}`,
       attemptId: crypto.randomUUID(),
     };
     this.#attempt = { body, revision };
