@@ -94,3 +94,13 @@ ALTER TABLE proposals ADD COLUMN actor TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE proposals ADD COLUMN seed BIGINT NOT NULL DEFAULT 0;
 -- Where the commands may write, as the document stood at base_version.
 ALTER TABLE proposals ADD COLUMN mandate TEXT NOT NULL DEFAULT 'null';
+
+-- Folders.
+
+-- Public documents and templates.
+
+-- Comments and notices.
+
+-- Named versions.
+
+-- Search.
