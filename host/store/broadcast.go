@@ -9,7 +9,7 @@ func (s *Store) Broadcast(ctx context.Context, topic, subject string) error {
 		return nil
 	}
 	return s.Read(ctx, func(tx *Tx) error {
-		if err := tx.connection.queue(broadcast(s.host, []notice{{topic, subject}})); err != nil {
+		if err := tx.connection.queue(broadcast(s.host, []notice{{topic: topic, subject: subject}})); err != nil {
 			return err
 		}
 		// Only a commit sends it. The chained transaction is for Read to end.

@@ -3,11 +3,20 @@ package store
 import "sync"
 
 // A notice is a hint that something changed. A listener reads the facts from the database.
-type notice struct{ topic, subject string }
+type notice struct {
+	topic, subject string
+	// local keeps it from the other hosts.
+	local bool
+}
 
 // Announce tells the topic's listeners, on every host, about subject once the work is durable.
 func (tx *Tx) Announce(topic, subject string) {
-	tx.notices = append(tx.notices, notice{topic, subject})
+	tx.notices = append(tx.notices, notice{topic: topic, subject: subject})
+}
+
+// AnnounceHere is Announce for this host's listeners alone.
+func (tx *Tx) AnnounceHere(topic, subject string) {
+	tx.notices = append(tx.notices, notice{topic: topic, subject: subject, local: true})
 }
 
 // Listener collects a topic's notices until it is closed.
@@ -17,10 +26,11 @@ type Listener struct {
 	hub      *hub
 	topic    string
 	subjects map[string]bool
+	// most bounds what a slow listener holds. Past it, the empty subject stands for all.
+	most int
 }
 
-// maxSubjects bounds what a slow listener holds. Past it, the empty subject stands for all.
-const maxSubjects = 64
+const usualSubjects = 64
 
 type hub struct {
 	mutex     sync.Mutex
@@ -28,9 +38,12 @@ type hub struct {
 }
 
 // Listen starts to collect a topic's notices.
-func (s *Store) Listen(topic string) *Listener {
+func (s *Store) Listen(topic string) *Listener { return s.ListenToMany(topic, usualSubjects) }
+
+// ListenToMany is Listen for a listener that holds this many subjects between two calls of Take.
+func (s *Store) ListenToMany(topic string, most int) *Listener {
 	h := &s.notices
-	l := &Listener{Ready: make(chan struct{}, 1), hub: h, topic: topic, subjects: map[string]bool{}}
+	l := &Listener{Ready: make(chan struct{}, 1), hub: h, topic: topic, subjects: map[string]bool{}, most: most}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.listeners == nil {
@@ -86,7 +99,7 @@ func (h *hub) wakeAll() {
 }
 
 func (l *Listener) wake(subject string) {
-	if len(l.subjects) >= maxSubjects {
+	if len(l.subjects) >= l.most {
 		subject = ""
 	}
 	l.subjects[subject] = true

@@ -129,8 +129,9 @@ func (c *postgresConnection) exchange(last statement, read func(pgx.BatchResults
 }
 
 func (c *postgresConnection) commit(notices []notice) error {
-	if len(notices) > 0 {
-		c.queued = append(c.queued, broadcast(c.host, notices))
+	shared := slices.DeleteFunc(slices.Clone(notices), func(n notice) bool { return n.local })
+	if len(shared) > 0 {
+		c.queued = append(c.queued, broadcast(c.host, shared))
 	}
 	return c.exchange(statement{text: `COMMIT`}, func(results pgx.BatchResults, _ *time.Timer) error {
 		// To a transaction that has failed, PostgreSQL answers ROLLBACK and no error.

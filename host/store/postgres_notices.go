@@ -60,7 +60,7 @@ func (h *hub) relayFrom(ctx context.Context, servers *cluster, conn *pgx.Conn, h
 			received, err := conn.WaitForNotification(ctx)
 			var fields [3]string
 			if err == nil && json.Unmarshal([]byte(received.Payload), &fields) == nil && fields[0] != host {
-				h.deliver([]notice{{fields[1], fields[2]}})
+				h.deliver([]notice{{topic: fields[1], subject: fields[2]}})
 			}
 			return err
 		})

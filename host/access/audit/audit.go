@@ -38,11 +38,16 @@ type Entry struct {
 	Names       map[string]string `json:"names,omitempty" jsonschema:"the name behind each id in detail; not part of the hash"`
 }
 
+// PageEntries is the topic on which this host announces the id of each page that it has journalled something about.
+const PageEntries = "journal"
+
 // Record appends an entry.
 func Record(tx *store.Tx, source Source, action string, detail Detail) {
 	entry := Entry{Chain: source.PageID, At: tx.Now(), ActorID: source.ActorID, Action: action, Detail: json.RawMessage("{}")}
 	if entry.Chain == "" {
 		entry.Chain = source.WorkspaceID
+	} else {
+		tx.AnnounceHere(PageEntries, source.PageID)
 	}
 	if detail != nil {
 		var err error

@@ -54,7 +54,7 @@ func List(tx *store.Tx, caller access.Caller, filter Filter) (pages []Summary, t
 	for i := range pages {
 		pages[i].Rollup = byPage[pages[i].ID]
 	}
-	sieve := sieve{Filter: filter, me: "user/" + person.UserID, words: strings.Fields(fold(filter.Search))}
+	sieve := sieve{Filter: filter, me: "user/" + person.UserID, words: strings.Fields(Fold(filter.Search))}
 	if len(filter.Access)+len(filter.Version) > 0 {
 		sieve.granted = pageSet(tx, person, `SELECT page_id FROM grants WHERE retired_at = 0`)
 		sieve.shared = pageSet(tx, person, `SELECT page_id FROM documents WHERE shared_version <> 0`)
@@ -153,7 +153,7 @@ func (f Filter) sort(pages []Summary) {
 	case "name":
 		keys := make(map[string]string, len(pages))
 		for i := range pages {
-			keys[pages[i].ID] = fold(pages[i].Name)
+			keys[pages[i].ID] = Fold(pages[i].Name)
 		}
 		slices.SortStableFunc(pages, func(a, b Summary) int { return strings.Compare(keys[a.ID], keys[b.ID]) })
 	case "kind":

@@ -15,8 +15,8 @@ var plainLetters = strings.NewReplacer(
 	"‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-",
 )
 
-// fold takes away what people leave out when they search: case, accents and width.
-func fold(text string) string {
+// Fold takes away what people leave out when they search: case, accents and width.
+func Fold(text string) string {
 	folded := cases.Fold().String(norm.NFKD.String(text))
 	unmarked := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
@@ -32,6 +32,6 @@ func (s *Summary) hasWords(words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	text := fold(s.Name) + " " + s.Slug
+	text := Fold(s.Name) + " " + s.Slug
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
