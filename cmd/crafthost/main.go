@@ -74,6 +74,7 @@ func (c *cli) commands() []builder {
 		applicationCommands(), docCommands(), pageCommands(), craftCommands(), workbookCommands(),
 		userCommands(), crewCommands(), agentCommands(), workspaceCommands(), tokenCommands(), quotaCommands(), auditCommands(),
 		local(backupCommand), local(restoreHostCommand), holdCommands(),
+		searchCommand(), indexCommands(),
 		routineCommands(), inboxCommands(), whoAmICommand(), eventsCommand(), openAPICommand(),
 	}
 }

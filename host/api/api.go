@@ -25,6 +25,7 @@ import (
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/library/routine"
+	"github.com/crafthost/crafthost/host/library/search"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/server/metrics"
 	"github.com/crafthost/crafthost/host/store"
@@ -41,6 +42,7 @@ type Services struct {
 	Documents    *document.Service
 	Panels       *panel.Service
 	Routines     *routine.Service
+	Search       *search.Service
 	Agents       *agent.Service
 	DraftKeys    *draftkey.Sealer
 	Streams      *events.Streams

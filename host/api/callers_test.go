@@ -167,6 +167,8 @@ var hostRows = []row{
 	{"POST /auth/sign-in", callers, 401, "email or password is wrong", func(s *scene) any { return J{"email": s.pageID, "password": "wrong"} }},
 	{"POST /auth/redeem", callers, 401, "link is wrong", just(J{"code": "wrong", "password": "long enough"})},
 	{"POST /auth/check-link", callers, 401, "link is wrong", just(J{"code": "wrong"})},
+	{"GET /search?q=absent", accounts, 200, `[]`, nil},
+	{"POST /search/rebuild", []string{admin, outsider}, 200, `"pages"`, nil},
 	{"GET /auth/methods", callers, 200, `"password":true`, nil},
 	{"POST /auth/sign-out", accounts, 400, "not a sign-in", nil},
 	{"POST /auth/password", accountHolders, 403, "current password is wrong", just(J{"current": "wrong", "new": "long enough"})},

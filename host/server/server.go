@@ -25,6 +25,7 @@ import (
 	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/lease"
 	"github.com/crafthost/crafthost/host/library/routine"
+	"github.com/crafthost/crafthost/host/library/search"
 	"github.com/crafthost/crafthost/host/panel"
 	"github.com/crafthost/crafthost/host/sandbox"
 	"github.com/crafthost/crafthost/host/server/metrics"
@@ -129,6 +130,10 @@ func (h *Host) assemble(config Config) error {
 	h.EditorOrigin = config.EditorOrigin
 	path := fence.Path{Store: h.Store, Metrics: h.Metrics}
 	h.Documents = document.NewService(path, h.Applications, h.EditorOrigin.URL, h.Log)
+	h.Search, err = search.Open(h.running, h.Store, h.Documents, h.Log)
+	if err != nil {
+		return err
+	}
 	h.Streams = &events.Streams{
 		Store: h.Store, Leases: h.Leases, Heartbeat: cmp.Or(config.Heartbeat, events.Heartbeat),
 		Stopping: h.running.Done(),
@@ -178,6 +183,7 @@ func (h *Host) start(config Config) error {
 	}
 	h.background.Go(func() { keepReady(h.running) })
 	h.background.Go(func() { h.Streams.KeepPresence(h.running) })
+	h.background.Go(func() { h.Search.KeepIndex(h.running) })
 	h.background.Go(h.tidyRegularly)
 	h.background.Go(h.upgradeRegularly)
 	h.ReloadCatalogs = h.catalogReloader(config.Trust)

@@ -38,7 +38,7 @@ func TestEveryTableAndColumnIsInABackup(t *testing.T) {
 		}
 		slices.Sort(dumped)
 		if want := store.Column[string](dump.Query(`SELECT (table_name || '.' || column_name) COLLATE "C" FROM information_schema.columns
-			WHERE table_schema = 'public' AND table_name <> 'goose_db_version' ORDER BY 1`)); !slices.Equal(dumped, want) {
+			WHERE table_schema = 'public' AND table_name <> 'goose_db_version' AND table_name NOT LIKE 'search%' ORDER BY 1`)); !slices.Equal(dumped, want) {
 			t.Errorf("a backup has %v, and the database %v", dumped, want)
 		}
 		return nil
