@@ -285,7 +285,8 @@ commands:
       properties:
         sheet: *sheet
         part: {type: object, description: "A native workbook, whose first sheet holds what is put back."}
-        clear: *range
+        was: {type: object, description: "Another such workbook. Of the layout, only what differs between the two is changed."}
+        clear: {anyOf: [*range, {type: array, items: *range}]}
         layout: {type: array, items: {enum: [all, names, lines, merges, rules, notes, headers, tables, filters, view]}}
     examples:
       - sheet: Sheet1

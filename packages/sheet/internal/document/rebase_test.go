@@ -356,6 +356,11 @@ func TestAnUndoIsRebasedLikeAnyBatch(t *testing.T) {
 	w = withList(t)
 	inverse, _, _ = w.undoing(moveList)
 	undone := []abi.Change{changeOf(t, 2, w.do(inverse...))}
+	batch, _, _ = w.rebased(undone, setCommand("Other!A1 =Sheet1!E14"))
+	contains(t, batch[0], "=Sheet1!B4")
+
+	inverse, _, _ = w.undoing(moveList, setCommand("H1 1"))
+	undone = []abi.Change{changeOf(t, 2, w.do(inverse...))}
 	_, clashes, _ = w.rebased(undone, setCommand("Other!A1 =Sheet1!E14"))
 	contains(t, encoded(clashes), "Sheet1!E14 cannot be found: a move of its cells was undone")
 }

@@ -121,6 +121,11 @@ func (e *Editor) insertLines(fields request.Fields) error {
 	if err := cmp.Or(checkArrays(s, lines.band(lines.index, lines.index), unsplit), e.checkShift(s, lines)); err != nil {
 		return err
 	}
+	return e.insert(s, lines, grows)
+}
+
+// insert adds lines. With grows, references to all of a table's rows take in new ones at its edges.
+func (e *Editor) insert(s sheet, lines *shift, grows bool) error {
 	e.shift(s, lines)
 	if err := e.inheritStyles(s, lines); err != nil {
 		return err

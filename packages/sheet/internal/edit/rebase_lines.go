@@ -141,6 +141,7 @@ func (s *step) insertRows(mine *shift) {
 	}
 	s.places, mine.index = places, s.area.Top+int(arrival)
 	s.area.Bottom += mine.count
+	s.gainedRows = true
 }
 
 func (r *rebasing) deleteLines(c request.Fields) error {

@@ -272,23 +272,64 @@ func (r *rebasing) sortRange(c request.Fields) error {
 	return nil
 }
 
+// reorderRange leaves rows that others have inserted in the range where they are.
 func (r *rebasing) reorderRange(c request.Fields) error {
 	from, err := r.box(c, c.Area("range"))
 	if err != nil {
 		return err
 	}
-	to, err := r.intact(from)
+	to, places, err := r.rowsOf(from)
 	if err = cmp.Or(err, r.nothingNewBeside(from, to)); err != nil {
 		return err
 	}
-	var order []int
-	editField(c, "rows", inElements(func(in *jsonio.Reader, w *jsonio.Writer) {
-		row := int(in.Int(int64(from.area.Top+1), int64(from.area.Bottom+1))) - 1 - from.area.Top
-		order = append(order, max(row, 0))
-		w.Int(int64(to.area.Top + row + 1))
-	}))
-	if len(order) == from.area.Rows() {
-		r.written.carry(&step{kind: sorted, box: to, places: inverse(order, 0)})
+	order := make([]int, to.area.Rows())
+	for i := range order {
+		order[i] = i
 	}
+	var listed []int
+	c.Read("rows", func(in *jsonio.Reader) { listed = readOrder(in, from.area) })
+	if len(listed) != len(places) {
+		return c.Err()
+	}
+	for i, row := range listed {
+		order[places[i]] = places[row-from.area.Top]
+	}
+	c.Set("rows", func(w *jsonio.Writer) {
+		w.BeginArray()
+		for _, row := range order {
+			w.Int(int64(to.area.Top + row + 1))
+		}
+		w.EndArray()
+	})
+	r.written.carry(&step{kind: sorted, box: to, places: inverse(order, 0)})
 	return r.keepOn(c, to)
+}
+
+// rowsOf returns where a range is now, and the place in it of each of its rows. Only insertions may have parted them.
+func (r *rebasing) rowsOf(from box) (to box, places []int, err error) {
+	to, err = r.intact(from)
+	t := r.follow(from, exactly)
+	if err != nil && t.loss != nil {
+		return to, nil, err
+	}
+	if err != nil {
+		to = hullOf(t.pieces)
+		if spanned, failure := r.spanned(from); failure != nil || spanned != to {
+			return to, nil, err
+		}
+	}
+	places = slices.Repeat([]int{-1}, from.area.Rows())
+	for _, p := range t.pieces {
+		for i := range p.area.Rows() {
+			place, now := &places[p.origin.Row-from.area.Top+i], p.area.Top-to.area.Top+i
+			if *place >= 0 && *place != now {
+				return to, nil, err
+			}
+			*place = now
+		}
+	}
+	if !slices.IsSorted(places) {
+		return to, nil, err
+	}
+	return to, places, nil
 }

@@ -3,14 +3,9 @@ package edit
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
-	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
-	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
-	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 )
 
@@ -189,64 +184,4 @@ func (r *rebasing) setWorkbook(c request.Fields) error {
 	})
 	editField(c, "settings", inMembers(map[string]edit{"active_sheet": active}))
 	return r.keepUnless(c, err)
-}
-
-// restoreSheet follows cells that have stayed together. A layout holds addresses all over the workbook.
-func (r *rebasing) restoreSheet(c request.Fields) error {
-	s, err := r.sheet(c, "sheet")
-	if err = cmp.Or(err, r.readsAlike()); err != nil {
-		return err
-	}
-	switch {
-	case r.respelled && c.Has("layout"):
-		version := cmp.Or(r.movedAt, r.latest)
-		return clashAt(version, box{s, settingsBox}.region(), "the layout cannot be put back, since content has moved")
-	case r.respelled:
-		if err := r.movePart(c, s); err != nil {
-			return err
-		}
-	}
-	return r.keepTried(c)
-}
-
-// movePart gives the cells of a sheet.restore their present addresses.
-func (r *rebasing) movePart(c request.Fields, s *book.Sheet) error {
-	var data []byte
-	c.Read("part", func(in *jsonio.Reader) { data = in.Raw() })
-	part, err := readPart(data)
-	if err != nil {
-		return err
-	}
-	cells := part.Sheets[0].Cells
-	all := hull{c.AreaOr("clear", address.Area{}), c.Has("clear")}
-	for at := range cells.ByColumn(address.Everything) {
-		all.addIf(true, at)
-	}
-	to, err := r.intact(box{s, all.area})
-	if err = cmp.Or(err, r.stillBeside(box{s, all.area}, false)); err != nil {
-		return err
-	}
-	down, right := to.area.Top-all.area.Top, to.area.Left-all.area.Left
-	moved := grid.New(part.Journal)
-	for at, cell := range cells.ByColumn(address.Everything) {
-		now := box{to.sheet, at.Offset(down, right).Area()}
-		if cell.Formula != nil && !cell.Formula.IsOpaque() {
-			text, err := r.formula(cell.Formula.Text(at), holderOf(box{s, at.Area()}, now))
-			if err != nil {
-				return blame(err, now)
-			}
-			cell.Formula, err = formula.Syntax{}.Parse(strings.TrimPrefix(text, "="), now.area.First())
-			if err != nil {
-				return err
-			}
-		}
-		moved.Put(now.area.First(), cell)
-	}
-	part.Sheets[0].Cells = moved
-	c.Set("part", func(w *jsonio.Writer) { native.Write(w, part) })
-	if c.Has("clear") {
-		c.SetString("clear", c.Area("clear").Offset(down, right).String())
-	}
-	setSheet(c, "sheet", to.sheet)
-	return nil
 }

@@ -43,9 +43,10 @@ type report struct {
 	aimedWhole []abi.Region
 	// results covers the calculated values that the journal cannot compare, since they moved.
 	results []box
-	// ruled is where validations were set, and emptied where sheet.restore cleared cells.
-	ruled, emptied []box
-	growths        []growth
+	// ruled is where validations were set, and emptied the sheets that sheet.restore cleared whole.
+	ruled   []box
+	emptied []*book.Sheet
+	growths []growth
 	// recalculated says that recalculation was the batch's purpose, so that what it changes counts as written.
 	recalculated   bool
 	headersWritten bool

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/crafthost/crafthost/abi/jsonio"
@@ -10,6 +11,7 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
+	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
 // restoring copies from a native workbook of one sheet, as the undo query writes it.
@@ -19,24 +21,40 @@ type restoring struct {
 	part    *book.Book
 	from    *book.Sheet
 	styleOf map[grid.StyleID]grid.StyleID
+	// isPatch says that the layout was merged with the sheet's, so that nothing of others' can be lost.
+	isPatch bool
+	// altered is the cells that differ from what they were.
+	altered []box
 }
 
-func (e *Editor) restoreSheet(fields request.Fields) (err error) {
-	r := restoring{Editor: e, to: e.sheet(fields), styleOf: map[grid.StyleID]grid.StyleID{0: 0}}
-	var data []byte
+// maxRestoredBoxes is how many boxes of cells a sheet.restore reports before one covers them all.
+const maxRestoredBoxes = 1024
+
+func (e *Editor) restoringFrom(fields request.Fields, name string) (*restoring, error) {
+	part, err := readPart(fields, name)
+	if err != nil {
+		return nil, err
+	}
+	r := &restoring{Editor: e, to: e.sheet(fields), part: part, from: part.Sheets[0]}
+	r.styleOf = map[grid.StyleID]grid.StyleID{0: 0}
+	r.from.Rows, r.from.Columns = r.restyled(r.from.Rows), r.restyled(r.from.Columns)
+	return r, nil
+}
+
+func (e *Editor) restoreSheet(fields request.Fields) error {
 	var layout []string
-	fields.Read("part", func(in *jsonio.Reader) { data = in.Raw() })
 	if fields.Has("layout") {
 		layout = fields.Strings("layout")
 	}
-	cleared := fields.AreaOr("clear", address.Area{})
-	if err := fields.Err(); err != nil {
+	cleared := readCleared(fields)
+	r, err := e.restoringFrom(fields, "part")
+	var was *restoring
+	if fields.Has("was") && err == nil {
+		was, err = e.restoringFrom(fields, "was")
+	}
+	if err := cmp.Or(fields.Err(), err); err != nil {
 		return err
 	}
-	if r.part, err = readPart(data); err != nil {
-		return err
-	}
-	r.from = r.part.Sheets[0]
 	if len(layout) > 0 {
 		for f := range r.from.LayoutFormulas() {
 			r.useAllOf(f)
@@ -47,16 +65,38 @@ func (e *Editor) restoreSheet(fields request.Fields) (err error) {
 	}
 	// A table's column names come back with the layout, and must not follow cells that are half restored.
 	defer func(before bool) { e.headersWritten = before }(e.headersWritten)
-	if fields.Has("clear") {
-		err = r.clear(cleared)
-	}
-	if err == nil {
-		err = r.cells()
+	err = r.cells(cleared)
+	if was != nil && err == nil {
+		err = r.merge(was)
 	}
 	for i := 0; i < len(layout) && err == nil; i++ {
 		err = r.layout(layout[i])
 	}
 	return err
+}
+
+// readCleared reads one range, or a list of them.
+func readCleared(fields request.Fields) (areas []address.Area) {
+	if !fields.Has("clear") {
+		return nil
+	}
+	var texts []string
+	fields.Read("clear", func(r *jsonio.Reader) {
+		if r.Peek() == jsonio.String {
+			texts = []string{r.String()}
+		} else {
+			texts = r.Strings()
+		}
+	})
+	for _, text := range texts {
+		area, ok := address.ParseArea(text)
+		if !ok {
+			fields.Fail("clear", "%.64q is not a range", text)
+			return nil
+		}
+		areas = append(areas, area)
+	}
+	return areas
 }
 
 // useAllOf notes what a formula mentions, since the part spells it as an earlier version did.
@@ -75,10 +115,12 @@ func (r *restoring) useAllOf(f *formula.Formula) {
 	}
 }
 
-func readPart(data []byte) (*book.Book, error) {
+func readPart(fields request.Fields, name string) (*book.Book, error) {
+	var data []byte
+	fields.Read(name, func(in *jsonio.Reader) { data = in.Raw() })
 	part, err := native.Read(data)
 	if err != nil {
-		return nil, fmt.Errorf(`the field "part": %w`, err)
+		return nil, fmt.Errorf("the field %q: %w", name, err)
 	}
 	return part, nil
 }
@@ -100,19 +142,21 @@ func (r *restoring) permitCells(area address.Area) error {
 	return nil
 }
 
-func (r *restoring) clear(area address.Area) error {
-	if err := r.permitCells(area); err != nil {
-		return err
+// cells puts back those of the part, and empties the others of some areas.
+func (r *restoring) cells(cleared []address.Area) error {
+	for _, area := range cleared {
+		if err := r.permitCells(area); err != nil {
+			return err
+		}
+		for at := range r.to.Cells.ByColumn(area) {
+			if !r.from.Cells.Has(at) {
+				r.replace(at, grid.Cell{})
+			}
+		}
+		if area == address.Everything {
+			r.emptied = append(r.emptied, r.to.Sheet)
+		}
 	}
-	for at := range r.to.Cells.ByColumn(area) {
-		r.replace(at, grid.Cell{})
-	}
-	r.wrote(r.to.Sheet, area)
-	r.emptied = append(r.emptied, box{r.to.Sheet, area})
-	return nil
-}
-
-func (r *restoring) cells() error {
 	for at, cell := range r.from.Cells.ByColumn(address.Everything) {
 		if err := r.permitCells(at.Area()); err != nil {
 			return err
@@ -121,7 +165,12 @@ func (r *restoring) cells() error {
 		cell.Style = r.style(cell.Style)
 		r.useAllOf(cell.Formula)
 		r.replace(at, cell)
-		r.wrote(r.to.Sheet, at.Area())
+	}
+	if len(r.altered) > maxRestoredBoxes {
+		r.altered = covering(r.altered)
+	}
+	for _, b := range r.altered {
+		r.wrote(b.sheet, b.area)
 	}
 	return nil
 }
@@ -129,21 +178,32 @@ func (r *restoring) cells() error {
 // replace first removes an array that the cell is a part of, so that none is left in pieces.
 func (r *restoring) replace(at address.Cell, cell grid.Cell) {
 	cells := r.to.Cells
-	if role := cells.Cell(at).Role; role.Has(grid.Spilled) {
-		anchor := role.Anchor(at)
-		if array, whole := wholeArray(cells, anchor, cells.Cell(anchor).Role); whole {
-			r.engine.Put(r.to.Index, anchor, grid.Cell{Style: cells.Cell(anchor).Style})
-			r.wrote(r.to.Sheet, array)
-		}
-	}
-	// Protection follows from a style, so a protected sheet keeps its own.
 	old := cells.Cell(at)
+	// Protection follows from a style, so a protected sheet keeps its own.
 	if r.to.IsProtected() {
 		cell.Style = old.Style
 	}
-	if old.HasInput() || cell.HasInput() || cell.Role.Has(grid.Spilled) {
-		r.engine.Put(r.to.Index, at, cell)
-	} else {
-		setStyle(r.to, at, old, cell.Style)
+	if SameContent(cells, r.from.Cells, at) {
+		if setStyle(r.to, at, old, cell.Style) {
+			r.altered = joined(r.altered, r.to.Sheet, at.Area())
+		}
+		return
 	}
+	if array, whole := wholeArray(cells, at, old.Role); whole {
+		r.engine.Put(r.to.Index, array.First(), grid.Cell{Style: cells.Cell(array.First()).Style})
+		r.altered = joined(r.altered, r.to.Sheet, array)
+	}
+	r.engine.Put(r.to.Index, at, cell)
+	r.altered = joined(r.altered, r.to.Sheet, at.Area())
+}
+
+// SameContent reports whether two grids have the same in a cell, apart from its style and what can be calculated.
+func SameContent(a, b *grid.Grid, at address.Cell) bool {
+	one, other := portable(a, at, a.Cell(at)), portable(b, at, b.Cell(at))
+	shape := func(role grid.Role) grid.Role {
+		role.Flags &= grid.Anchor | grid.Fixed | grid.Spilled | grid.Kept
+		return role
+	}
+	isKept := one.Formula != nil && one.Role.Has(grid.Kept)
+	return one.SameInput(&other) && shape(one.Role) == shape(other.Role) && (!isKept || value.Same(one.Value, other.Value))
 }

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/crafthost/crafthost/abi"
-	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/native"
+	"github.com/crafthost/crafthost/packages/sheet/internal/patch"
 )
 
 // layout restores one part of the layout. It reports all that differs, so that a later change by someone else is a conflict.
@@ -28,14 +30,9 @@ func (r *restoring) layout(name string) error {
 	case "names":
 		r.names()
 	case "lines":
-		r.lines(&shift{sheet: to}, from.Rows)
-		r.lines(&shift{sheet: to, columns: true}, from.Columns)
+		r.allLines()
 	case "merges":
-		for _, merge := range differing(to.Merges, from.Merges, func(merge *address.Area) address.Area { return *merge }) {
-			r.engine.MergesChanged(r.to.Index, merge)
-			r.wrote(to, merge)
-		}
-		to.Merges = from.Merges
+		r.merges()
 	case "rules":
 		r.rules()
 	case "notes":
@@ -69,26 +66,94 @@ func (r *restoring) wholeLayout() error {
 			return err
 		}
 	}
-	name, cells := r.to.Name, r.to.Cells
-	*r.to.Sheet = *r.from
-	r.to.Name, r.to.Cells, r.to.Rows, r.to.Columns = name, cells, r.restyled(r.from.Rows), r.restyled(r.from.Columns)
+	before, own, reported := *r.to.Sheet, patch.OfBook(r.book), slices.Clone(r.boxes)
+	r.allLines()
+	r.merges()
+	r.rules()
+	r.notes()
 	r.names()
-	r.book.Carried = r.part.Carried
-	r.wroteSheet(r.to.Sheet)
-	// Cells that come back with the whole layout take back a move, and nothing says from where.
-	r.emptied = slices.DeleteFunc(r.emptied, func(b box) bool {
-		if b.sheet == r.to.Sheet {
-			r.addMove(abi.Move{From: b.region()}, rangeRestored)
-		}
-		return b.sheet == r.to.Sheet
-	})
+	r.allTables()
+	rest := *r.to.Sheet
+	*r.to.Sheet = *r.from
+	r.to.Name, r.to.Cells, r.book.Carried = before.Name, before.Cells, r.part.Carried
+	if slices.Equal(reported, r.boxes) {
+		rest = before // A list may differ only in its order.
+	}
+	own.Names = r.book.Names
+	_, _, carriedDiffer := patch.Between(own, patch.OfBook(r.book))
+	if carriedDiffer || len(native.SheetChanges(r.book, &rest, r.book, r.to.Sheet)) > 0 {
+		r.wroteSettings(r.to.Sheet)
+		r.outdate(r.to.Name)
+	}
+	// A sheet that comes back whole takes back a move, and nothing says from where.
+	if index := slices.Index(r.emptied, r.to.Sheet); index >= 0 {
+		r.emptied = slices.Delete(r.emptied, index, index+1)
+		r.addMove(abi.Move{From: box{r.to.Sheet, address.Everything}.region()}, rangeRestored)
+		r.wroteSheet(r.to.Sheet)
+	}
 	return nil
+}
+
+var errLayoutChanged = errors.New("a rule, table, name or other part of the layout that is put back has been changed")
+
+// merge replaces the part's layout with the sheet's own, changed only where the part differs from was.
+func (r *restoring) merge(was *restoring) error {
+	merged, own := *r.to.Sheet, patch.OfBook(r.book)
+	if !patch.Merge(&merged, was.from, r.from) || !patch.Merge(own, patch.OfBook(was.part), patch.OfBook(r.part)) {
+		return errLayoutChanged
+	}
+	for i, table := range merged.Tables {
+		clashes := func(other book.Table) bool {
+			return strings.EqualFold(other.Name, table.Name) || other.Area.Overlaps(table.Area)
+		}
+		named, index := r.book.Table(table.Name)
+		if named != nil && index != r.to.Index || slices.ContainsFunc(merged.Tables[:i], clashes) {
+			return errLayoutChanged
+		}
+	}
+	*r.from = merged
+	r.part.Names, r.part.Carried, r.isPatch = own.Names, own.Carried, true
+	return nil
+}
+
+func (r *restoring) allLines() {
+	r.lines(&shift{sheet: r.to.Sheet}, r.from.Rows)
+	r.lines(&shift{sheet: r.to.Sheet, columns: true}, r.from.Columns)
+}
+
+func (r *restoring) merges() {
+	for _, merge := range differing(r.to.Merges, r.from.Merges, func(merge *address.Area) address.Area { return *merge }) {
+		r.engine.MergesChanged(r.to.Index, merge)
+		r.wrote(r.to.Sheet, merge)
+	}
+	r.to.Merges = r.from.Merges
+}
+
+// allTables reports the cells that join or leave a table, and the headings whose columns get other names.
+func (r *restoring) allTables() {
+	for _, pair := range [...][2]*book.Sheet{{r.to.Sheet, r.from}, {r.from, r.to.Sheet}} {
+		for _, table := range pair[0].Tables {
+			isSame := func(other book.Table) bool { return other.Name == table.Name }
+			var other book.Table
+			outside := []address.Area{table.Area}
+			if index := slices.IndexFunc(pair[1].Tables, isSame); index >= 0 {
+				other = pair[1].Tables[index]
+				outside = table.Area.Without(other.Area)
+			}
+			r.wroteAreas(r.to, outside)
+			for i, column := range table.Columns {
+				if other.Column(column.Name) < 0 {
+					r.wrote(r.to.Sheet, table.Area.First().Offset(0, i).Area())
+				}
+			}
+		}
+	}
 }
 
 func (r *restoring) names() {
 	r.changeBook()
 	for _, pair := range [...][2]*[]book.Name{{&r.book.Names, &r.part.Names}, {&r.to.Names, &r.from.Names}} {
-		names := differing(*pair[0], *pair[1], spelling(writeName))
+		names := differing(*pair[0], *pair[1], patch.Spelling(writeName))
 		for _, name := range names {
 			r.wroteScope(nameScopeOf(name.Name))
 		}
@@ -112,8 +177,8 @@ func (r *restoring) restyled(lines book.Lines) book.Lines {
 	})
 }
 
-func (r *restoring) lines(axis *shift, lines book.Lines) {
-	old, restored := *axis.layout(), r.restyled(lines)
+func (r *restoring) lines(axis *shift, restored book.Lines) {
+	old := *axis.layout()
 	cuts := []int{axis.limit()}
 	for _, run := range slices.Concat(old, restored) {
 		cuts = append(cuts, run.First, run.Last+1)
@@ -140,13 +205,60 @@ func (r *restoring) lines(axis *shift, lines book.Lines) {
 }
 
 func (r *restoring) rules() {
-	for _, rule := range differing(r.to.Conditionals, r.from.Conditionals, spelling((*native.Codec).Conditional)) {
-		r.wroteAreas(r.to, rule.Areas)
-	}
-	for _, rule := range differing(r.to.Validations, r.from.Validations, spelling((*native.Codec).Validation)) {
-		r.wroteAreas(r.to, rule.Areas)
-	}
+	conditional, validation := patch.Spelling((*native.Codec).Conditional), patch.Spelling((*native.Codec).Validation)
+	// A patch mends references, and to mend one is not to write every cell that the rule covers.
+	nowhere := []address.Area{{}}
+	reportRules(r, r.to.Conditionals, r.from.Conditionals, conditional, func(rule book.Conditional) ruledAreas {
+		areas := rule.Areas
+		if r.isPatch {
+			rule.Formulas, rule.Stops = nil, nil
+		}
+		rule.Areas = nowhere
+		return ruledAreas{conditional(&rule), areas}
+	})
+	reportRules(r, r.to.Validations, r.from.Validations, validation, func(rule book.Validation) ruledAreas {
+		areas := rule.Areas
+		if r.isPatch {
+			rule.Formulas = nil
+		}
+		rule.Areas = nowhere
+		return ruledAreas{validation(&rule), areas}
+	})
 	r.to.Conditionals, r.to.Validations = r.from.Conditionals, r.from.Validations
+}
+
+// ruledAreas is a rule taken apart into what it does, and where.
+type ruledAreas struct {
+	effect string
+	areas  []address.Area
+}
+
+// reportRules reports the cells that gain or lose a rule or, if rules differ and no cell does, the sheet's settings.
+func reportRules[T any](r *restoring, old, restored []T, spell func(*T) string, split func(T) ruledAreas) {
+	changed := map[string]bool{}
+	for _, rule := range differing(old, restored, spell) {
+		changed[spell(&rule)] = true
+	}
+	var sides [2]map[string][]address.Area
+	for i, list := range [...][]T{old, restored} {
+		sides[i] = map[string][]address.Area{}
+		for _, rule := range list {
+			if each := split(rule); changed[spell(&rule)] {
+				sides[i][each.effect] = append(sides[i][each.effect], each.areas...)
+			}
+		}
+	}
+	var cells []address.Area
+	for i, side := range sides {
+		for _, effect := range slices.Sorted(maps.Keys(side)) {
+			others := address.NewIndex(sides[1-i][effect])
+			cells = append(cells, others.Outside(side[effect])...)
+		}
+	}
+	r.wroteAreas(r.to, cells)
+	if len(cells) == 0 && len(changed) > 0 {
+		r.wroteSettings(r.to.Sheet)
+	}
 }
 
 func (r *restoring) notes() {
@@ -154,7 +266,7 @@ func (r *restoring) notes() {
 		r.wrote(r.to.Sheet, note.Cell.Area())
 	}
 	writeLink := func(c *native.Codec, link *book.Hyperlink) { native.Object(c, link, native.HyperlinkFields) }
-	for _, link := range differing(r.to.Hyperlinks, r.from.Hyperlinks, spelling(writeLink)) {
+	for _, link := range differing(r.to.Hyperlinks, r.from.Hyperlinks, patch.Spelling(writeLink)) {
 		r.wrote(r.to.Sheet, link.Area)
 	}
 	r.to.Notes, r.to.Hyperlinks = r.from.Notes, r.from.Hyperlinks
@@ -191,14 +303,6 @@ func (r *restoring) filters() {
 		return true
 	})
 	r.wroteSettings(r.to.Sheet)
-}
-
-func spelling[T any](write func(*native.Codec, *T)) func(*T) string {
-	return func(item *T) string {
-		var w jsonio.Writer
-		write(native.Writing(&w), item)
-		return string(w.Buffer)
-	}
 }
 
 // differing returns the items whose key is more often in one list than in the other.

@@ -33,19 +33,7 @@ func (e *Editor) sortRange(fields request.Fields) error {
 func (e *Editor) reorderRange(fields request.Fields) error {
 	s, area := e.sheet(fields), fields.Area("range")
 	var order []int
-	fields.Read("rows", func(r *jsonio.Reader) {
-		taken := make([]bool, area.Rows())
-		for r.Array(); r.Element(); {
-			row := int(r.Int(int64(area.Top+1), int64(area.Bottom+1))) - 1
-			if taken[row-area.Top] {
-				r.Fail("row %d is listed twice", row+1)
-			}
-			order, taken[row-area.Top] = append(order, row), true
-		}
-		if len(order) != area.Rows() {
-			r.Fail("expected each of the range's %d rows", area.Rows())
-		}
-	})
+	fields.Read("rows", func(r *jsonio.Reader) { order = readOrder(r, area) })
 	if err := fields.Err(); err != nil {
 		return err
 	}
@@ -55,6 +43,25 @@ func (e *Editor) reorderRange(fields request.Fields) error {
 	}
 	e.permute(s, area, order)
 	return nil
+}
+
+// readOrder reads a list that has each row of an area once. It returns nil for any other.
+func readOrder(r *jsonio.Reader, area address.Area) (order []int) {
+	taken := make([]bool, area.Rows())
+	for r.Array(); r.Element(); {
+		row := int(r.Int(int64(area.Top+1), int64(area.Bottom+1))) - 1
+		if taken[row-area.Top] {
+			r.Fail("row %d is listed twice", row+1)
+		}
+		order, taken[row-area.Top] = append(order, row), true
+	}
+	if len(order) != area.Rows() {
+		r.Fail("expected each of the range's %d rows", area.Rows())
+	}
+	if r.Err() != nil {
+		return nil
+	}
+	return order
 }
 
 // checkOneRowArrays refuses to sort rows that an array ties together, or to part a row's array from its formula.

@@ -19,7 +19,9 @@ type step struct {
 	places []int32
 	// wholeRows says that the rows that were sorted or cut had nothing outside the box.
 	wholeRows bool
-	version   int64
+	// gainedRows says that the batch being rebased has inserted rows among those that were sorted.
+	gainedRows bool
+	version    int64
 }
 
 type stepKind uint8

@@ -85,7 +85,7 @@ func bookFields(c *Codec, b *book.Book) {
 	}
 	c.Names(&b.Names)
 	c.attributes("protection", &b.Protection)
-	list(c, "carried", &b.Carried, (*Codec).carried)
+	list(c, "carried", &b.Carried, (*Codec).Carried)
 }
 
 // SettingsFields describes a workbook's settings.

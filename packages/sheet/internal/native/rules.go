@@ -126,7 +126,8 @@ func conditionFields(c *Codec, condition *book.Condition) {
 	c.text("value", &condition.Value)
 }
 
-func (c *Codec) table(table *book.Table) {
+// Table reads or writes a table.
+func (c *Codec) Table(table *book.Table) {
 	if Object(c, table, tableFields); !c.hasRead() {
 		return
 	}

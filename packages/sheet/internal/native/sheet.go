@@ -25,9 +25,9 @@ func sheetFields(c *Codec, s *book.Sheet) {
 	c.lines("rows", &s.Rows, address.MaxRows)
 	c.lines("columns", &s.Columns, address.MaxColumns)
 	list(c, "hyperlinks", &s.Hyperlinks, func(c *Codec, link *book.Hyperlink) { Object(c, link, HyperlinkFields) })
-	list(c, "notes", &s.Notes, func(c *Codec, note *book.Note) { Object(c, note, noteFields) })
+	list(c, "notes", &s.Notes, func(c *Codec, note *book.Note) { Object(c, note, NoteFields) })
 	c.attributes("protection", &s.Protection)
-	list(c, "carried", &s.Carried, (*Codec).carried)
+	list(c, "carried", &s.Carried, (*Codec).Carried)
 	if c.withCells && field(c, "cells", new(bool), s.Cells.Count() == 0) {
 		c.cells(s.Cells)
 	}
@@ -44,7 +44,7 @@ func LayoutFields(c *Codec, s *book.Sheet) {
 	c.number("default_width", &s.DefaultWidth, 0, math.MaxFloat64)
 	c.areas("merges", &s.Merges)
 	c.Names(&s.Names)
-	list(c, "tables", &s.Tables, (*Codec).table)
+	list(c, "tables", &s.Tables, (*Codec).Table)
 	c.filter("filter", &s.Filter)
 	list(c, "conditionals", &s.Conditionals, (*Codec).Conditional)
 	list(c, "validations", &s.Validations, (*Codec).Validation)
@@ -121,7 +121,8 @@ func HyperlinkFields(c *Codec, link *book.Hyperlink) {
 	c.text("display", &link.Display)
 }
 
-func noteFields(c *Codec, note *book.Note) {
+// NoteFields describes a note.
+func NoteFields(c *Codec, note *book.Note) {
 	if field(c, "cell", &note.Cell, false) {
 		c.cellItem(&note.Cell)
 	}
@@ -130,7 +131,8 @@ func noteFields(c *Codec, note *book.Note) {
 	c.attributes("extra", &note.Extra)
 }
 
-func (c *Codec) carried(carried *book.Carried) {
+// Carried reads or writes a part that is only carried.
+func (c *Codec) Carried(carried *book.Carried) {
 	Object(c, carried, func(c *Codec, carried *book.Carried) {
 		c.text("kind", &carried.Kind)
 		c.text("name", &carried.Name)

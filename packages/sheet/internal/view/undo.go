@@ -42,7 +42,8 @@ func (q *query) undo() error {
 			}
 		}
 	}
-	if len(commands) != 1 || !u.reverse(request.Fields{Args: commands[0], Book: q.book}) {
+	reversed := u.reverseMoves(commands) || len(commands) == 1 && u.reverse(request.Fields{Args: commands[0], Book: q.book})
+	if !reversed {
 		u.restoreWritten(commands)
 	}
 	if err := errors.Join(q.Err(), u.refusal); err != nil {
@@ -69,7 +70,7 @@ func (u *undoing) add(kind, sheet string, fields func()) {
 	})
 }
 
-// reverse handles a command that has an opposite, or that moves cells, and reports whether it was one.
+// reverse handles a command that has an opposite, and reports whether it was one.
 func (u *undoing) reverse(done request.Fields) bool {
 	switch kind := done.String("kind"); kind {
 	case "sheet.add", "sheet.copy":
@@ -89,10 +90,30 @@ func (u *undoing) reverse(done request.Fields) bool {
 	case "protection.set":
 		protected := !done.Bool("protected")
 		u.add(kind, done.TextOr("sheet", ""), func() { u.w.Key("protected").Bool(protected) })
+	case "sheet.move":
+		s := done.Sheet("sheet")
+		u.add(kind, s.Name, func() { u.count("position", s.Index+1) })
+		spans := []place{{sheet: s.Sheet, area: address.Everything, onlySpans: true}}
+		u.restoreLayouts(u.restoreReaders(spans, u.book.Sheets))
+	case "sheet.delete":
+		s := done.Sheet("sheet")
+		u.add("sheet.add", "", func() { u.text("name", s.Name); u.count("position", s.Index+1) })
+		u.restoreArea(s.Sheet, address.Everything)
+		readers := u.restoreReaders([]place{{sheet: s.Sheet, area: address.Everything}}, u.book.Sheets)
+		u.restoreLayouts(append(readers, s.Sheet))
 	default:
-		return u.reverseMove(kind, done)
+		return false
 	}
 	return true
+}
+
+// restoreLayouts puts back all of the layout of some sheets, which may be listed twice.
+func (u *undoing) restoreLayouts(sheets []*book.Sheet) {
+	for _, s := range u.book.Sheets {
+		if slices.Contains(sheets, s) {
+			u.restoreLayout(s, "all")
+		}
+	}
 }
 
 // settings spells out what is false or zero, which the native format leaves out.
@@ -151,12 +172,15 @@ func (u *undoing) rearranged(commands []*guest.Args) (whole []*book.Sheet, broke
 }
 
 // layoutWrittenBy names the parts of a sheet's layout that a command can change without rearranging the sheet.
-func layoutWrittenBy(done request.Fields, kind string) []string {
+func (u *undoing) layoutWrittenBy(done request.Fields, kind string) []string {
 	switch family, _, _ := strings.Cut(kind, "."); {
 	case kind == "range.merge", kind == "range.unmerge":
 		return []string{"merges"}
 	case kind == "range.copy", kind == "range.clear" && done.TextOr("what", "contents") != "contents":
-		return []string{"lines", "merges", "rules", "notes"}
+		if slices.ContainsFunc(u.written, isOfLines) {
+			return []string{"lines", "merges", "rules", "notes"}
+		}
+		return []string{"merges", "rules", "notes"}
 	case kind == "range.fill" && !done.Sheet("sheet").IsProtected():
 		return []string{"rules"}
 	case kind == "range.style" && hasWholeLines(done.Area("range")), family == "rows", family == "columns":
@@ -173,6 +197,14 @@ func layoutWrittenBy(done request.Fields, kind string) []string {
 	return nil
 }
 
+func isOfLines(region abi.Region) bool {
+	if region.Box == nil {
+		return true
+	}
+	area, hasCells := boxArea(region.Box)
+	return !hasCells || hasWholeLines(area)
+}
+
 func hasWholeLines(area address.Area) bool {
 	return area.Rows() == address.MaxRows || area.Columns() == address.MaxColumns
 }
@@ -186,7 +218,7 @@ func (u *undoing) restoreWritten(commands []*guest.Args) {
 		if strings.HasPrefix(kind, "sheet.") && kind != "sheet.set" || strings.HasPrefix(kind, "workbook.") || kind == "protection.set" {
 			u.refusal = errors.New(kind + " can be undone only if it was a batch by itself")
 		}
-		parts = append(parts, layoutWrittenBy(request.Fields{Args: args, Book: u.book}, kind)...)
+		parts = append(parts, u.layoutWrittenBy(request.Fields{Args: args, Book: u.book}, kind)...)
 		writesCells = writesCells || strings.HasPrefix(kind, "cell.") || strings.HasPrefix(kind, "range.") || kind == "text.replace"
 		onlyStyles = onlyStyles && kind == "range.style"
 	}

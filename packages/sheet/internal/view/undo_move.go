@@ -4,141 +4,158 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/abi/guest"
+	"github.com/crafthost/crafthost/abi/jsonio"
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
-	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
+	"github.com/crafthost/crafthost/packages/sheet/internal/edit"
+	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/ordering"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 )
 
-// reverseMove moves cells back, and then restores what their moving overwrote or broke.
-func (u *undoing) reverseMove(kind string, done request.Fields) bool {
-	var overwritten, broken []place
-	switch kind {
-	case "rows.insert", "columns.insert", "rows.delete", "columns.delete":
-		overwritten, broken = u.reverseLines(kind, done)
+// opposite is the command that moves back what another moved. It has no kind if nothing moved.
+type opposite struct {
+	kind, sheet string
+	fields      func(*jsonio.Writer)
+}
+
+func isMove(command *guest.Args) bool {
+	switch command.String("kind") {
+	case "rows.insert", "columns.insert", "rows.delete", "columns.delete", "range.move":
+		return true
 	case "range.sort":
-		s, area := done.Sheet("sheet").Sheet, done.Area("range")
-		if u.reverseSort(s, done) {
-			return true
-		}
-		overwritten, broken = []place{{sheet: s, area: area}}, tableHeaders(s, area)
-	case "range.move":
-		s, source := done.Sheet("sheet"), done.Area("range")
-		target := address.Sized(done.Cell("to"), source.Rows(), source.Columns())
-		to := place{sheet: done.SheetOr("to_sheet", s).Sheet, area: target, keepsTables: true}
-		gained, tables := to.growth()
-		overwritten = append([]place{{sheet: s.Sheet, area: source, keepsTables: true}, to}, gained...)
-		broken = slices.Concat(overwritten, tables)
-	case "sheet.delete", "sheet.move":
-		s := done.Sheet("sheet")
-		broken = []place{{sheet: s.Sheet, area: address.Everything, onlySpans: kind == "sheet.move"}}
-		if position := func() { u.count("position", s.Index+1) }; kind == "sheet.move" {
-			u.add(kind, s.Name, position)
-		} else {
-			u.add("sheet.add", "", func() { u.text("name", s.Name); position() })
-			overwritten = broken
-		}
-	default:
+		return command.Has("keys")
+	}
+	return false
+}
+
+// reverseMoves handles a batch that only moves cells, and reports whether it could. It runs the batch and its
+// opposite on a copy of the workbook, and so learns exactly what moving back leaves to be restored.
+func (u *undoing) reverseMoves(commands []*guest.Args) bool {
+	if len(commands) == 0 || slices.ContainsFunc(commands, func(command *guest.Args) bool { return !isMove(command) }) {
 		return false
 	}
-	for _, each := range overwritten {
-		u.restoreArea(each.sheet, each.area)
+	var data jsonio.Writer
+	native.Write(&data, u.book)
+	copied, err := native.Read(data.Buffer)
+	if err != nil {
+		return false
 	}
-	layouts := u.restoreReaders(broken, u.book.Sheets)
-	if kind != "sheet.move" {
-		s := done.Sheet("sheet")
-		layouts = append(layouts, s.Sheet, done.SheetOr("to_sheet", s).Sheet)
+	opposites, done := rehearse(copied, commands)
+	if !done {
+		return false
 	}
-	u.restoreLayouts(layouts)
+	for _, each := range opposites {
+		u.add(each.kind, each.sheet, func() { each.fields(u.w) })
+	}
+	u.restoreDifferences(copied)
 	return true
 }
 
-// restoreLayouts puts back all of the layout of some sheets, which may be listed twice.
-func (u *undoing) restoreLayouts(sheets []*book.Sheet) {
-	for _, s := range u.book.Sheets {
-		if slices.Contains(sheets, s) {
-			u.restoreLayout(s, "all")
+// rehearse runs some moves and then their opposites, which it returns.
+func rehearse(b *book.Book, commands []*guest.Args) (opposites []opposite, done bool) {
+	editor := edit.New(b)
+	editor.Begin(abi.Moment{})
+	for _, command := range commands {
+		command.Kind = command.String("kind")
+		back, found := oppositeOf(request.Fields{Args: command, Book: b})
+		if !found || editor.Run(command) != nil {
+			return nil, false
+		}
+		if back.kind != "" {
+			opposites = slices.Insert(opposites, 0, back)
 		}
 	}
+	if _, err := editor.Finish(); err != nil {
+		return nil, false
+	}
+	editor.Begin(abi.Moment{})
+	for _, each := range opposites {
+		if editor.Run(each.command()) != nil {
+			return nil, false
+		}
+	}
+	return opposites, true
 }
 
-// growth returns the cells that tables may take in when the place is filled, and those tables.
-func (p place) growth() (gained, tables []place) {
-	for _, table := range p.sheet.Tables {
-		reach := table.Area.Hull(table.Area.Offset(1, 1))
-		if p.area.Overlaps(reach) && !p.area.Overlaps(table.Area) {
-			tables = append(tables, place{sheet: p.sheet, area: table.Area, keepsTables: true})
-			for _, area := range table.Area.Hull(p.area).Without(table.Area) {
-				gained = append(gained, place{sheet: p.sheet, area: area})
-			}
-		}
+func (o opposite) command() *guest.Args {
+	var w jsonio.Writer
+	w.BeginObject()
+	o.fields(&w)
+	w.EndObject()
+	command := &guest.Args{Kind: o.kind}
+	command.SetString("sheet", o.sheet)
+	r := jsonio.NewReader(w.Buffer)
+	for r.Object(); r.Member(); {
+		name := string(r.Key())
+		value := r.Raw()
+		command.Set(name, func(w *jsonio.Writer) { w.Raw(value) })
 	}
-	return gained, tables
+	return command
+}
+
+func oppositeOf(done request.Fields) (opposite, bool) {
+	s := done.Sheet("sheet")
+	switch done.Kind {
+	case "range.sort":
+		return oppositeOfSort(s.Sheet, done)
+	case "range.move":
+		source := done.Area("range")
+		target := address.Sized(done.Cell("to"), source.Rows(), source.Columns())
+		return opposite{done.Kind, done.SheetOr("to_sheet", s).Name, func(w *jsonio.Writer) {
+			w.Key("range").String(target.String())
+			w.Key("to").String(source.First().String())
+			w.Key("to_sheet").String(s.Name)
+		}}, true
+	}
+	return oppositeOfLines(s.Sheet, done), true
 }
 
 // maxReorderedRows keeps a list of rows within one page.
 const maxReorderedRows = 2 * pageBytes / len("1048576,")
 
-// reverseSort puts the rows back in their order, which is far shorter than all of their cells.
-// It reports false for a sort that this might not undo.
-func (u *undoing) reverseSort(s *book.Sheet, done request.Fields) bool {
-	if !done.Has("keys") {
-		return false
-	}
+// oppositeOfSort puts the rows back in their order, which is far shorter than all of their cells.
+func oppositeOfSort(s *book.Sheet, done request.Fields) (opposite, bool) {
 	sort := ordering.Read(done)
-	if sort.Check() != nil || !sort.Trim(s) || sort.Area.Rows() > maxReorderedRows || len(tableHeaders(s, sort.Area)) > 0 {
-		return false
+	if err := sort.Check(); err != nil || !sort.Trim(s) {
+		return opposite{}, err == nil
 	}
-	area, order := sort.Area, sort.Order(s)
-	placeOf := make([]int, len(order))
-	for i, row := range order {
+	area := sort.Area
+	if area.Rows() > maxReorderedRows {
+		return opposite{}, false
+	}
+	placeOf := make([]int, area.Rows())
+	for i, row := range sort.Order(s) {
 		placeOf[row-area.Top] = area.Top + i
 	}
-	u.add("range.reorder", s.Name, func() {
-		u.text("range", area.String())
-		u.w.Key("rows").BeginArray()
+	return opposite{"range.reorder", s.Name, func(w *jsonio.Writer) {
+		w.Key("range").String(area.String())
+		w.Key("rows").BeginArray()
 		for _, row := range placeOf {
-			u.w.Int(int64(row + 1))
+			w.Int(int64(row + 1))
 		}
-		u.w.EndArray()
-	})
-	u.restoreCells(s, area, false, func(at address.Cell, cell *grid.Cell) bool {
-		// The sort broke the references that it took off the sheet.
-		return cell.Formula != nil && cell.Formula.CopiedTo(address.Cell{Row: placeOf[at.Row-area.Top], Column: at.Column}) != cell.Formula
-	})
-	return true
+		w.EndArray()
+	}}, true
 }
 
-func (u *undoing) reverseLines(kind string, done request.Fields) (overwritten, broken []place) {
-	s, band := done.Sheet("sheet"), address.Everything
-	lines, verb, _ := strings.Cut(kind, ".")
-	first, last, limit := &band.Top, &band.Bottom, address.MaxRows
-	if lines == "columns" {
-		first, last, limit = &band.Left, &band.Right, address.MaxColumns
-		*first = done.Column("column")
-	} else {
-		*first = done.Int("row", 1, limit) - 1
-	}
-	index, count := *first, done.IntOr("count", 1, limit-*first, 1)
-	fields := func() {
-		if u.count("count", count); lines == "rows" {
-			u.count("row", index+1)
-		} else {
-			u.text("column", strings.TrimSuffix(address.Cell{Column: index}.String(), "1"))
-		}
-	}
+func oppositeOfLines(s *book.Sheet, done request.Fields) opposite {
+	lines, verb, _ := strings.Cut(done.Kind, ".")
+	kind, count := lines+".insert", done.IntOr("count", 1, address.MaxRows, 1)
 	if verb == "insert" {
-		u.add(lines+".delete", s.Name, fields)
-		*first = limit - count // the lines that were pushed off the sheet
-		return nil, []place{{sheet: s.Sheet, area: band}}
+		kind = lines + ".delete"
 	}
-	u.add(lines+".insert", s.Name, func() {
-		fields()
-		if lines == "rows" && len(s.Tables) > 0 {
-			u.w.Key("keep_references").Bool(true)
+	keepsReferences := kind == "rows.insert" && len(s.Tables) > 0
+	return opposite{kind, s.Name, func(w *jsonio.Writer) {
+		w.Key("count").Int(int64(count))
+		if lines == "rows" {
+			w.Key("row").Int(int64(done.Int("row", 1, address.MaxRows)))
+		} else {
+			w.Key("column").String(address.ColumnName(done.Column("column")))
 		}
-	})
-	*last = index + count - 1
-	return []place{{sheet: s.Sheet, area: band}}, []place{{sheet: s.Sheet, area: band}}
+		if keepsReferences {
+			w.Key("keep_references").Bool(true)
+		}
+	}}
 }

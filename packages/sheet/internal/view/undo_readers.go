@@ -19,8 +19,6 @@ type place struct {
 	area  address.Area
 	// onlyHeadings says that the cells stayed where they were, so that only the names of table columns changed.
 	onlyHeadings bool
-	// keepsTables says that a table inside the area moved in one piece.
-	keepsTables bool
 	// onlySpans says that the sheet moved among the others, which matters only to a range of sheets.
 	onlySpans bool
 }
@@ -102,9 +100,6 @@ func (p place) canShorten(shape formula.Shape) bool {
 // namesPartOf reports whether a formula names a table that lies in the place, or a column whose heading does.
 func (p place) namesPartOf(table *book.Table, f *formula.Formula, holder *book.Sheet) bool {
 	whole := p.area.Covers(table.Area)
-	if whole && p.keepsTables {
-		return false
-	}
 	isInside := func(column string) bool {
 		offset := table.Column(column)
 		return offset >= 0 && p.area.Contains(table.Area.First().Offset(0, offset))
