@@ -21,7 +21,7 @@ definitions:
   count: &count {type: integer, minimum: 1, default: 1}
   position: &position {type: integer, minimum: 1, description: "The place among the sheets, from 1."}
   formula: &formula {type: string, pattern: "^="}
-  formulas: &formulas {type: array, maxItems: 2, items: *formula, description: Written as for the top left cell of the ranges.}
+  formulas: &formulas {type: array, maxItems: 2, items: *text, description: "Written as for the top left cell of the ranges. A bound may also be a typed value, such as $100."}
   time: &time {type: integer, minimum: 0, description: "Now in Unix milliseconds, for formulas that read the clock."}
   visibleOnly: &visibleOnly {type: boolean, description: Leaves out the rows that a filter hides.}
   input: &input
@@ -94,6 +94,7 @@ commands:
       properties:
         sheet: *sheet
         cell: *cell
+        lenient: {type: boolean, description: Keeps as text a formula that would be refused.}
         inputs:
           type: array
           items:
@@ -488,18 +489,18 @@ queries:
     schema: {<<: *object, required: [cell], properties: {sheet: *sheetOrActive, cell: *cell, direction: {enum: [down, up, left, right], default: down}}}
     examples: [{sheet: Sheet1, cell: A1, direction: down}]
   - kind: range.block
-    description: Finds the block of cells around one, and guesses whether its first row is a header.
-    schema: {<<: *object, required: [cell], properties: {sheet: *sheetOrActive, cell: *cell}}
+    description: Finds the list around a cell, or takes a range, and guesses whether its first row is a header and how many last rows are totals.
+    schema: {<<: *object, anyOf: [{required: [cell]}, {required: [range]}], properties: {sheet: *sheetOrActive, cell: *cell, range: *range}}
     examples: [{sheet: Sheet1, cell: A1}]
   - kind: text.find
-    description: Finds text in what was typed, or in what cells show.
+    description: Finds text in what was typed, in what cells show, or in both.
     agent: true
     schema:
       <<: *object
       required: [find]
       properties:
         <<: *search
-        in: {enum: [inputs, values], default: inputs}
+        in: {enum: [inputs, values, both], default: inputs}
         skip: {type: integer, minimum: 0}
         limit: {type: integer, minimum: 1, maximum: 1000, default: 100}
     examples: [{find: Tea}]

@@ -67,17 +67,36 @@ function jsonAttribute(cell: Element, name: string): Record<number, unknown> {
   }
 }
 
+const blocks = `address, article, aside, blockquote, caption, center, dd, details, dialog, div, dl, dt, fieldset, figcaption,
+  figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, legend, li, main, menu, nav, ol, p, pre, section,
+  summary, table, tr, ul`;
+const [lineBreak, blockEdge] = ["\u2028", "\u2029"];
+
+function isBlock(element: HTMLElement): boolean {
+  const { display } = element.style ?? {};
+  return display ? /^(block|flex|grid|list-item|table|table-row)$/.test(display) : element.matches(blocks);
+}
+
+/** A break at the end of a block starts no line, and an empty block has none. */
+function linesOf(block: string): string[] {
+  const lines = block.split(lineBreak).map((line) => line.replace(/[ \t\r\n]+/g, " ").replace(/^ | $/g, ""));
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}
+
 function shownText(cell: HTMLElement): string {
-  const lineBreak = "\u2028";
-  for (const each of cell.querySelectorAll("br")) each.replaceWith(lineBreak);
-  const lines = (cell.textContent ?? "").split(lineBreak);
+  for (const parent of cell.querySelectorAll("pre, pre *"))
+    for (const node of parent.childNodes) if (node instanceof Text) node.data = node.data.replaceAll("\n", lineBreak);
+  for (const each of cell.querySelectorAll<HTMLElement>("*")) {
+    if (each.tagName === "BR") each.replaceWith(lineBreak);
+    else if (each.style?.display === "none") each.remove();
+    else if (isBlock(each)) {
+      each.before(blockEdge);
+      each.after(blockEdge);
+    } else if (each.matches("td, th")) each.after(" ");
+  }
+  const lines = (cell.textContent ?? "").split(blockEdge).flatMap(linesOf);
   return lines
-    .map((line) =>
-      line
-        .replace(/[ \t\r\n]+/g, " ")
-        .trim()
-        .replaceAll("\u00a0", " "),
-    )
+    .map((line) => line.trim().replaceAll("\u00a0", " "))
     .join("\n")
     .trim();
 }

@@ -1,5 +1,4 @@
 /** What the dialogs for conditional formats and validation share. */
-import { book } from "../model/book.ts";
 
 export const comparisons = {
   greaterThan: "Greater than",
@@ -15,17 +14,11 @@ export const comparisons = {
 export const isRange = (operator: string) => /between/i.test(operator);
 export const quoted = (text: string) => `"${text.replaceAll('"', '""')}"`;
 
-/** Turns a bound as it was typed into a formula. Numbers are read in the workbook's locale, and dates as 2024-03-31. */
+/** A bound goes among a rule's formulas as it was typed. The engine reads it as it reads an entry. */
 export function boundFormula(typed: string): string {
   const text = typed.trim();
-  const point = (1.5).toLocaleString(book.workbook.settings.locale).charAt(1);
-  const date = /^(\d{4})-(\d\d?)-(\d\d?)$/.exec(text);
   if (text === "") throw new Error("Fill in the value to compare with.");
-  if (text.startsWith("=")) return text;
-  if (date) return `=DATE(${date.slice(1).map(Number).join(",")})`;
-  if (new RegExp(`^-?\\d*[${point}]?\\d+%?$`).test(text)) return `=${text.replace(point, ".")}`;
-  if (/^-?\d[\d\s.,/:-]*$/.test(text)) throw new Error(`Write a number as 1234${point}5 and a date as 2024-03-31.`);
-  return `=${quoted(text)}`;
+  return text;
 }
 
 /** Shows only the fields that the open dialog's choices call for, now and whenever one changes. */

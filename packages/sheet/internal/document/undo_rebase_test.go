@@ -44,7 +44,8 @@ func TestUndoLeavesWhatOthersDidAlone(t *testing.T) {
 		`rows.insert "row":1№,"count":№`, `rows.delete "row":1№`, `rows.delete "row":11,"count":№`,
 		`rows.delete "row":14; rows.delete "row":1№`,
 		`range.move "range":"A1№:C13","to":"H6"`, `range.move "range":"A14:C14","to":"A1№"`,
-		`range.move "range":"A1№","to":"A1","to_sheet":"Other"`, `range.sort "range":"A11:C14","keys":[{"column":"B"}]`,
+		`range.move "range":"A1№:B13","to":"A1","to_sheet":"Other"`,
+		`range.sort "range":"A11:C14","keys":[{"column":"B"}]`,
 	}
 	for seed := range 8 * *histories {
 		g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 2))}

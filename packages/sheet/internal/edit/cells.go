@@ -26,6 +26,8 @@ type input struct {
 	// style, if there is one, replaces the cell's.
 	style *book.Style
 	skip  bool
+	// lenient keeps as text a formula that would be refused.
+	lenient bool
 }
 
 func readInput(r *jsonio.Reader) value.Value {
@@ -124,6 +126,7 @@ func readsWorkbook(f *formula.Formula) bool {
 
 func (e *Editor) setRange(fields request.Fields) error {
 	s, corner := e.sheet(fields), fields.Cell("cell")
+	lenient := fields.Flag("lenient")
 	var inputs []byte
 	fields.Read("inputs", func(r *jsonio.Reader) { inputs = r.Raw() })
 	if err := fields.Err(); err != nil {
@@ -150,6 +153,7 @@ func (e *Editor) setRange(fields request.Fields) error {
 				continue
 			}
 			cell := at.Offset(0, i)
+			row[i].lenient = lenient
 			changed, err := e.enterGuarded(s, cell, &row[i])
 			if err != nil {
 				return err
@@ -210,6 +214,9 @@ func (e *Editor) enter(s sheet, at address.Cell, in *input) (changed bool, err e
 	}
 	if in.value.IsText() {
 		err = e.read(s, at, in.value.Text(), &cell)
+		if err != nil && in.lenient {
+			cell.Value, cell.Formula, err = in.value, nil, entry.CheckText(in.value.Text())
+		}
 	}
 	if err == nil && cell.HasInput() {
 		err = checkNotCovered(s, at)

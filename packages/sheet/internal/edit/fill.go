@@ -35,6 +35,16 @@ func (e *Editor) fillRange(fields request.Fields) error {
 	}
 	e.useSheetsReadBy(s, source)
 	f := filler{Editor: e, sheet: s, source: source, across: across}
+	if visibleOnly && !across && !series {
+		for _, part := range s.Unfiltered(source) {
+			for row := part.Top; row <= part.Bottom; row++ {
+				f.shownRows = append(f.shownRows, row)
+			}
+		}
+		if len(f.shownRows) == 0 {
+			return errors.New("a filter hides all of the source")
+		}
+	}
 	if series {
 		f.series = map[int]entry.Series{}
 	}
@@ -67,13 +77,21 @@ type filler struct {
 	sheet  sheet
 	source address.Area
 	across bool
-	series map[int]entry.Series // by column, or by row when filling across; nil to copy
+	// shownRows, if there are any, are the rows of the source to repeat.
+	shownRows []int
+	series    map[int]entry.Series // by column, or by row when filling across; nil to copy
 }
 
 func (f *filler) cell(at address.Cell) grid.Cell {
 	wrap := func(distance, size int) int { return (distance%size + size) % size }
 	down, right := at.Row-f.source.Top, at.Column-f.source.Left
 	model := f.source.First().Offset(wrap(down, f.source.Rows()), wrap(right, f.source.Columns()))
+	if len(f.shownRows) > 0 {
+		if down > 0 {
+			down -= f.source.Rows()
+		}
+		model.Row = f.shownRows[wrap(down, len(f.shownRows))]
+	}
 	cell, _ := f.copyOf(f.sheet, model, copyAll, f.source)
 	if cell.Style = f.ownStyle(f.sheet, at, cell.Style); f.sheet.IsProtected() {
 		cell.Style = f.sheet.Cells.Cell(at).Style

@@ -180,6 +180,9 @@ func (m *move) stretch(area address.Area) address.Area {
 
 func (e *Editor) moveAttachments(m *move) {
 	source := *m.from.Sheet
+	if m.from != m.to {
+		nameOwnSheet(&source)
+	}
 	for _, side := range [...]struct {
 		sheet
 		area address.Area
@@ -205,6 +208,22 @@ func (e *Editor) moveAttachments(m *move) {
 	if source.Filter != nil && m.source.Covers(source.Filter.Area) && m.from == m.to {
 		m.to.Filter = m.carryFilter(source.Filter)
 	}
+}
+
+// nameOwnSheet makes a sheet's links, and the absolute references of its rules, mean the same on another sheet.
+func nameOwnSheet(s *book.Sheet) {
+	r := rewriter{rewriting: byRef(func(ref formula.Ref, where *site) formula.Ref {
+		isFixed := !where.floating || ref.IsAbsolute(true) && ref.IsAbsolute(false)
+		if ref.Sheet == "" && ref.Book == "" && ref.HasArea() && isFixed {
+			ref.Sheet = s.Name
+		}
+		return ref
+	})}
+	r.rules(s, func(areas []address.Area) ([]address.Area, site) { return areas, site{floating: true} })
+	s.Hyperlinks = mapped(s.Hyperlinks, func(link *book.Hyperlink) bool {
+		r.apply(&link.Location, site{})
+		return true
+	})
 }
 
 func (m *move) carryFilter(filter *book.Filter) *book.Filter {

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -220,7 +221,8 @@ func (r *rebasing) keepEntries(c request.Fields, e *entries, pieces []piece) err
 				continue
 			}
 			to := box{hull.sheet, hull.area.First().Offset(i, j).Area()}
-			if err := r.input(e.at(*origin), box{e.from.sheet, origin.Area()}, to, &w); err != nil {
+			err := r.input(e.at(*origin), box{e.from.sheet, origin.Area()}, to, &w)
+			if _, isClash := errors.AsType[*clash](err); isClash || err != nil && !c.Flag("lenient") {
 				return err
 			}
 		}

@@ -30,6 +30,11 @@ func (r *rebasing) sameRules(s *book.Sheet) error {
 }
 
 func (r *rebasing) addRule(c request.Fields) error {
+	if typed, err := r.editor.spellBounds(c); typed {
+		if err = cmp.Or(r.readsAlike(), err); err != nil {
+			return err
+		}
+	}
 	var conditional book.Conditional
 	var validation book.Validation
 	c.Read("rule", func(in *jsonio.Reader) {

@@ -16,6 +16,7 @@ func (e *Editor) replaceText(fields request.Fields) error {
 	if err := fields.Err(); err != nil {
 		return err
 	}
+	e.hasReplaced = true
 	for _, s := range search.Sheets {
 		e.use(s.Name)
 		var written hull
@@ -25,6 +26,9 @@ func (e *Editor) replaceText(fields request.Fields) error {
 				return err
 			}
 			written.addIf(changed, at)
+			if changed {
+				e.replaced++
+			}
 		}
 		written.report(e, s)
 	}

@@ -50,6 +50,9 @@ type report struct {
 	// recalculated says that recalculation was the batch's purpose, so that what it changes counts as written.
 	recalculated   bool
 	headersWritten bool
+	// replaced counts the cells that text.replace changed, if the batch has one.
+	replaced    int
+	hasReplaced bool
 
 	// These are kept from batch to batch, so that a small edit allocates nothing.
 	changed []box
@@ -64,6 +67,7 @@ func (r *report) resetReport() {
 	r.aimedWhole, r.results, r.ruled, r.emptied, r.growths = nil, r.results[:0], nil, nil, nil
 	r.namesUsed, r.latestEntered, r.orderedRows, r.moveBytes = nil, nil, 0, 0
 	r.everything, r.recalculated, r.headersWritten = false, false, false
+	r.replaced, r.hasReplaced = 0, false
 }
 
 type box struct {

@@ -48,9 +48,10 @@ func (f *findings) add(list *[]finding, s *book.Sheet, at address.Cell, cause st
 	}
 }
 
-// result returns what the receipt says of the batch, or nil if all is well.
+// result returns what the receipt says of the batch, or nil if there is nothing to say.
 func (e *Editor) result() []byte {
-	if !e.book.Journal.MayHaveErrors() && !slices.ContainsFunc(e.book.Sheets, func(s *book.Sheet) bool { return len(s.Validations) > 0 }) {
+	hasRules := func(s *book.Sheet) bool { return len(s.Validations) > 0 }
+	if !e.hasReplaced && !e.book.Journal.MayHaveErrors() && !slices.ContainsFunc(e.book.Sheets, hasRules) {
 		return nil
 	}
 	var found findings
@@ -60,11 +61,14 @@ func (e *Editor) result() []byte {
 	for _, s := range e.book.Sheets {
 		e.findErrors(&found, s)
 	}
-	if found.bytes == 0 {
+	if found.bytes == 0 && !e.hasReplaced {
 		return nil
 	}
 	var w jsonio.Writer
 	w.BeginObject()
+	if e.hasReplaced {
+		w.Key("replaced").Int(int64(e.replaced))
+	}
 	writeFindings(&w, "invalid", "message", found.invalid)
 	writeFindings(&w, "errors", "value", found.errors)
 	if found.more {

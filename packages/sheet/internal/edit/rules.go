@@ -16,6 +16,9 @@ import (
 
 func (e *Editor) addConditional(fields request.Fields) error {
 	s := e.sheet(fields)
+	if _, err := e.spellBounds(fields); err != nil {
+		return err
+	}
 	var rule book.Conditional
 	fields.Read("rule", func(r *jsonio.Reader) { native.Reading(r).Conditional(&rule) })
 	index := fields.IntOr("priority", 1, len(s.Conditionals)+1, 1) - 1
@@ -110,6 +113,9 @@ func cutRules[T any](e *Editor, s sheet, list []T, areasOf func(*T) *[]address.A
 
 func (e *Editor) setValidation(fields request.Fields) error {
 	s := e.sheet(fields)
+	if _, err := e.spellBounds(fields); err != nil {
+		return err
+	}
 	rule := book.Validation{AllowBlank: true, ShowPrompt: true, ShowError: true}
 	fields.Read("rule", func(r *jsonio.Reader) { native.Reading(r).Validation(&rule) })
 	if err := cmp.Or(fields.Err(), permit(s, anyOtherChange)); err != nil {

@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/calc"
@@ -10,6 +11,7 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/formula"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/numfmt"
+	"github.com/crafthost/crafthost/packages/sheet/internal/rules"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
@@ -29,6 +31,9 @@ func (e *Editor) read(s sheet, at address.Cell, text string, cell *grid.Cell) (e
 		}
 	} else {
 		cell.Value, suggested = entry.Constant(e.Context().Settings, text, style.NumberFormat)
+		if len(s.Validations) > 0 && isRespelled(cell.Value, text) && rules.IsTextChoice(e.Context(), s.Index, at, text) {
+			cell.Value, suggested = value.Text(text), ""
+		}
 	}
 	if suggested != "" && style.NumberFormat == "" {
 		formatted := *style
@@ -36,6 +41,11 @@ func (e *Editor) read(s sheet, at address.Cell, text string, cell *grid.Cell) (e
 		cell.Style = e.book.Styles.Intern(formatted)
 	}
 	return entry.CheckText(cell.Value.Text())
+}
+
+// isRespelled reports whether a text that is more than plain digits was read as a number.
+func isRespelled(v value.Value, text string) bool {
+	return v.IsNumber() && strings.Trim(text, "0123456789.") != ""
 }
 
 // isSignedFormula reports whether a text that starts with a sign is a formula. One whose words all mean nothing

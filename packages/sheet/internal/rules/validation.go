@@ -3,12 +3,15 @@ package rules
 import (
 	"iter"
 	"math"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/calc"
 	"github.com/crafthost/crafthost/packages/sheet/internal/entry"
+	"github.com/crafthost/crafthost/packages/sheet/internal/numfmt"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
 
@@ -73,7 +76,7 @@ func Choices(c *calc.Context, sheet int, at address.Cell, rule *book.Validation)
 		source := c.Locate(rule.Formulas[0], sheet, at)
 		if source.IsText() {
 			for part := range strings.SplitSeq(source.Text(), ",") {
-				if v, format := entry.Constant(c.Settings, strings.TrimSpace(part), ""); !v.IsBlank() && !yield(Choice{v, format}) {
+				if v, format := readChoice(c.Settings, strings.TrimSpace(part)); !v.IsBlank() && !yield(Choice{v, format}) {
 					return
 				}
 			}
@@ -90,6 +93,32 @@ func Choices(c *calc.Context, sheet int, at address.Cell, rule *book.Validation)
 			}
 		}
 	}
+}
+
+// readChoice reads one part of a list as if it were typed, except that 1-2 or May 5, which lack a year, are no dates.
+func readChoice(settings numfmt.Settings, text string) (value.Value, string) {
+	v, format := entry.Constant(settings, text, "")
+	numbers := strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsDigit(c) })
+	isYear := func(digits string) bool { return len(digits) == len("2024") }
+	isFull := len(numbers) > 2 || strings.ContainsFunc(text, unicode.IsLetter) && slices.ContainsFunc(numbers, isYear)
+	if numfmt.IsDate(format) && !isFull && !strings.Contains(format, "h") {
+		return value.Text(text), ""
+	}
+	return v, format
+}
+
+// IsTextChoice reports whether the list of a cell offers this very text.
+func IsTextChoice(c *calc.Context, sheet int, at address.Cell, text string) bool {
+	rule := ValidationAt(c.Book.Sheets[sheet], at)
+	if rule == nil {
+		return false
+	}
+	for choice := range Choices(c, sheet, at, rule) {
+		if choice.Value.IsText() && strings.EqualFold(choice.Value.Text(), text) {
+			return true
+		}
+	}
+	return false
 }
 
 // Requirement says what a rule wants of a cell.

@@ -143,7 +143,7 @@ func (q *query) edge() error {
 }
 
 func (q *query) find() error {
-	search, inValues := q.Search(), q.Choice("in", "inputs", "values") == "values"
+	search, in := q.Search(), q.Choice("in", "inputs", "values", "both")
 	skip, limit := q.IntOr("skip", 0, math.MaxInt32, 0), q.IntOr("limit", 1, maxListed, 100)
 	if err := q.Err(); err != nil {
 		return err
@@ -154,10 +154,13 @@ func (q *query) find() error {
 	for _, s := range search.Sheets {
 		for at, cell := range s.Cells.ByRow(search.Area) {
 			text := cell.Value.Text()
-			if inValues {
+			if in == "values" {
 				text = q.shown(s.Sheet, at, &cell)
 			} else if cell.Formula != nil || !cell.Value.IsText() || !cell.HasInput() {
 				text = q.input(s.Sheet, at, &cell)
+			}
+			if in == "both" && !search.Matches(text) {
+				text = q.shown(s.Sheet, at, &cell)
 			}
 			if !search.Matches(text) {
 				continue
