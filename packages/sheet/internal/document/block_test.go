@@ -15,6 +15,7 @@ func TestBlockEndsAtEmptyRowsAndColumns(t *testing.T) {
 func TestBlockKnowsHeadingsAndTotals(t *testing.T) {
 	const rows = `["Rent",1200],["Food",400],["Travel",150]`
 	const headed = `["Item","Cost"],` + rows
+	const threeTotals = `,["Sum","=SUM(B2:B4)"],["Mean","=AVERAGE(B2:B4)"],["Tax","=B5/5"]`
 	for inputs, want := range map[string]string{
 		rows:                                   `"A1:B3"}`,
 		headed:                                 `"A1:B4","header":true}`,
@@ -30,8 +31,8 @@ func TestBlockKnowsHeadingsAndTotals(t *testing.T) {
 		headed + `,["Total","=B2+B3+B4"]`:      `"A1:B5","header":true,"totals":1}`,
 		headed + `,["Gym","=B3"]`:              `"A1:B5","header":true}`,
 		headed + `,["","=SUM(B2:B4)"],["x",1]`: `"A1:B6","header":true}`,
-		headed + `,["Sum","=SUM(B2:B4)"],["Mean","=AVERAGE(B2:B4)"],["Tax","=B5/5"]`: `"A1:B7","header":true,"totals":3}`,
-		`["a",1],["b",2],["c",3,"=SUM(B$1:B2)"],["d",4,"=SUM(B$1:B3)"]`:              `"A1:C4"}`,
+		headed + threeTotals:                   `"A1:B7","header":true,"totals":3}`,
+		`["a",1],["b",2],["c",3,"=SUM(B$1:B2)"],["d",4,"=SUM(B$1:B3)"]`: `"A1:C4"}`,
 	} {
 		w := opened(t, nil)
 		w.do(`range.set "cell":"A1","inputs":[` + inputs + `]`)
@@ -49,6 +50,6 @@ func TestBlockOfAFilterOrTable(t *testing.T) {
 	w.answers(`range.block "range":"A2:B9"`, `{"range":"A2:B6","totals":1}`)
 	w.do(makeTable)
 	w.answers(`range.block "cell":"B2"`, `{"range":"A1:B5","header":true}`)
-	w = opened(t, []byte(strings.Replace(w.snapshot(), `"range":"A1:B5","header":true`, `"range":"A1:B5","header":true,"totals":true`, 1)))
+	w = opened(t, []byte(strings.Replace(w.snapshot(), `"header":true`, `"header":true,"totals":true`, 1)))
 	w.answers(`range.block "cell":"B2"`, `{"range":"A1:B5","header":true,"totals":1}`)
 }

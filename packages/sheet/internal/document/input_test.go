@@ -8,7 +8,8 @@ import (
 
 func TestFillSkipsFilteredRows(t *testing.T) {
 	w := withList(t)
-	w.do(`filter.set "range":"A1:B5","columns":[{"values":["Rent","Power"]}]`, setCommand("C2 =B2*2"), setCommand("C4 x"))
+	w.do(`filter.set "range":"A1:B5","columns":[{"values":["Rent","Power"]}]`)
+	w.set("C2 =B2*2", "C4 x")
 	w.refuses("a filter hides all of the source", `range.fill "source":"C4","range":"C4:C5","visible_only":true`)
 	for _, source := range []string{"C2", "C2:C3", "C2:C4"} {
 		w.do(`range.clear "range":"C5"`, `range.fill "source":"`+source+`","range":"C2:C5","visible_only":true`)
@@ -41,17 +42,19 @@ func TestABoundIsReadAsAnEntry(t *testing.T) {
 		for kind, ruleType := range map[string]string{"conditional.add ": "cellIs", "validation.set ": "decimal"} {
 			w := opened(t, nil)
 			w.do(`workbook.set "settings":{"locale":"` + each[0] + `"}`)
-			batch, _, err := w.rebased(w.since(`rows.insert "row":9`), kind+fmt.Sprintf(rule, ruleType, "lessThan", each[1]))
+			command := kind + fmt.Sprintf(rule, ruleType, "lessThan", each[1])
+			batch, _, err := w.rebased(w.since(`rows.insert "row":9`), command)
 			if err != nil {
 				t.Fatal(err)
 			}
 			contains(t, batch[0], encoded(each[2]))
-			w.do(kind + fmt.Sprintf(rule, ruleType, "lessThan", each[1]))
+			w.do(command)
 			w.answers("sheet.get", `"formulas":[`+encoded(each[2])+"]")
 		}
 	}
 	w := opened(t, nil)
-	w.do("conditional.add "+fmt.Sprintf(rule, "cellIs", "equal", `say "hi"`), "conditional.add "+fmt.Sprintf(rule, "cellIs", "equal", "007"))
+	w.do("conditional.add " + fmt.Sprintf(rule, "cellIs", "equal", `say "hi"`))
+	w.do("conditional.add " + fmt.Sprintf(rule, "cellIs", "equal", "007"))
 	w.answers("sheet.get", encoded(`="say ""hi"""`), encoded(`="007"`))
 	w.refuses("is not a number", "conditional.add "+fmt.Sprintf(rule, "cellIs", "lessThan", "31/31/2024"))
 	w.refuses("is not a number", "validation.set "+fmt.Sprintf(rule, "decimal", "lessThan", "lots"))
@@ -79,5 +82,6 @@ func TestALenientPasteKeepsTextThatIsNoFormula(t *testing.T) {
 	}
 	w.do(batch...)
 	w.shows("A3:A5 === Notes ===;2;=Nowhere!A1")
-	w.refuses("longer than the limit", `range.set "cell":"A1","lenient":true,"inputs":[["=`+strings.Repeat("x", 40_000)+`"]]`)
+	long := strings.Repeat("x", 40_000)
+	w.refuses("longer than the limit", `range.set "cell":"A1","lenient":true,"inputs":[["=`+long+`"]]`)
 }

@@ -79,7 +79,8 @@ func TestUndoLeavesWhatOthersDidAlone(t *testing.T) {
 			t.Fatalf("seed %d: undoing %s after %q gave %v %s", seed, mine, theirs, err, encoded(clashes))
 		}
 		if w.do(batch...); w.authored() != never.authored() {
-			t.Fatalf("seed %d: undoing %s after %q gave\n%s\nnot\n%s", seed, mine, theirs, w.authored(), never.authored())
+			t.Fatalf("seed %d: undoing %s after %q gave\n%s\nnot\n%s", seed, mine, theirs,
+				w.authored(), never.authored())
 		}
 	}
 }

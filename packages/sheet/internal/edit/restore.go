@@ -205,5 +205,8 @@ func SameContent(a, b *grid.Grid, at address.Cell) bool {
 		return role
 	}
 	isKept := one.Formula != nil && one.Role.Has(grid.Kept)
-	return one.SameInput(&other) && shape(one.Role) == shape(other.Role) && (!isKept || value.Same(one.Value, other.Value))
+	if isKept && !value.Same(one.Value, other.Value) {
+		return false
+	}
+	return one.SameInput(&other) && shape(one.Role) == shape(other.Role)
 }

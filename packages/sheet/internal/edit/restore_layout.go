@@ -122,7 +122,7 @@ func (r *restoring) allLines() {
 }
 
 func (r *restoring) merges() {
-	for _, merge := range differing(r.to.Merges, r.from.Merges, func(merge *address.Area) address.Area { return *merge }) {
+	for _, merge := range differing(r.to.Merges, r.from.Merges, (*address.Area).String) {
 		r.engine.MergesChanged(r.to.Index, merge)
 		r.wrote(r.to.Sheet, merge)
 	}

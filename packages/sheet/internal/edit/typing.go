@@ -31,7 +31,8 @@ func (e *Editor) read(s sheet, at address.Cell, text string, cell *grid.Cell) (e
 		}
 	} else {
 		cell.Value, suggested = entry.Constant(e.Context().Settings, text, style.NumberFormat)
-		if len(s.Validations) > 0 && isRespelled(cell.Value, text) && rules.IsTextChoice(e.Context(), s.Index, at, text) {
+		mayBeChoice := len(s.Validations) > 0 && isRespelled(cell.Value, text)
+		if mayBeChoice && rules.IsTextChoice(e.Context(), s.Index, at, text) {
 			cell.Value, suggested = value.Text(text), ""
 		}
 	}

@@ -78,11 +78,12 @@ func fieldsOf[T any](fields func(*native.Codec, *T)) func(*T) string {
 
 func lists() []list {
 	name := fieldsOf(func(c *native.Codec, name *book.Name) { c.Names(&[]book.Name{*name}) })
+	conditional := Spelling((*native.Codec).Conditional)
 	return []list{
 		listOf(func(s *book.Sheet) *[]address.Area { return &s.Merges }, (*address.Area).String),
 		listOf(func(s *book.Sheet) *[]book.Name { return &s.Names }, name),
 		listOf(func(s *book.Sheet) *[]book.Table { return &s.Tables }, Spelling((*native.Codec).Table)),
-		listOf(func(s *book.Sheet) *[]book.Conditional { return &s.Conditionals }, Spelling((*native.Codec).Conditional)),
+		listOf(func(s *book.Sheet) *[]book.Conditional { return &s.Conditionals }, conditional),
 		listOf(func(s *book.Sheet) *[]book.Validation { return &s.Validations }, Spelling((*native.Codec).Validation)),
 		listOf(func(s *book.Sheet) *[]book.Hyperlink { return &s.Hyperlinks }, fieldsOf(native.HyperlinkFields)),
 		listOf(func(s *book.Sheet) *[]book.Note { return &s.Notes }, fieldsOf(native.NoteFields)),

@@ -76,7 +76,8 @@ func Choices(c *calc.Context, sheet int, at address.Cell, rule *book.Validation)
 		source := c.Locate(rule.Formulas[0], sheet, at)
 		if source.IsText() {
 			for part := range strings.SplitSeq(source.Text(), ",") {
-				if v, format := readChoice(c.Settings, strings.TrimSpace(part)); !v.IsBlank() && !yield(Choice{v, format}) {
+				v, format := readChoice(c.Settings, strings.TrimSpace(part))
+				if !v.IsBlank() && !yield(Choice{v, format}) {
 					return
 				}
 			}

@@ -42,7 +42,10 @@ func (q *query) undo() error {
 			}
 		}
 	}
-	reversed := u.reverseMoves(commands) || len(commands) == 1 && u.reverse(request.Fields{Args: commands[0], Book: q.book})
+	reversed := u.reverseMoves(commands)
+	if !reversed && len(commands) == 1 {
+		reversed = u.reverse(request.Fields{Args: commands[0], Book: q.book})
+	}
 	if !reversed {
 		u.restoreWritten(commands)
 	}
