@@ -8,10 +8,12 @@ package book
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/crafthost/crafthost/abi"
+	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/grid"
 	"github.com/crafthost/crafthost/packages/sheet/internal/value"
 )
@@ -59,6 +61,22 @@ func New() *Book {
 		Styles:   NewStyles(),
 		Journal:  &grid.Journal{},
 	}
+}
+
+// Copy returns a workbook that can be edited without changing this one. They share formulas and style ids.
+func (b *Book) Copy() *Book {
+	copied := *b
+	copied.Sheets, copied.Journal = nil, &grid.Journal{}
+	copied.Styles = &Styles{list: slices.Clone(b.Styles.list), ids: maps.Clone(b.Styles.ids)}
+	for _, s := range b.Sheets {
+		own := *s
+		own.Cells = grid.New(copied.Journal)
+		for at, cell := range s.Cells.ByColumn(address.Everything) {
+			own.Cells.Put(at, cell)
+		}
+		copied.Sheets = append(copied.Sheets, &own)
+	}
+	return &copied
 }
 
 // AddSheet appends an empty sheet.

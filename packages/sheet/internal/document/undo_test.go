@@ -14,7 +14,8 @@ import (
 
 // undoing applies a batch, and returns the commands that the version before it gives for taking it back.
 func (w *tester) undoing(batch ...string) (inverse []string, pages int, err error) {
-	before := opened(w.t, []byte(w.snapshot()))
+	original := w.snapshot()
+	before := opened(w.t, []byte(original))
 	applied, err := w.try(batch...)
 	if err != nil || applied.Empty() {
 		return nil, 0, err
@@ -43,6 +44,9 @@ func (w *tester) undoing(batch ...string) (inverse []string, pages int, err erro
 			inverse = append(inverse, string(command))
 		}
 		from = answer.Next
+	}
+	if before.snapshot() != original {
+		w.t.Fatalf("asking how to undo %q changed the workbook", batch)
 	}
 	return inverse, pages, nil
 }

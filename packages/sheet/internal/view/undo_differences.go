@@ -17,13 +17,11 @@ const clearsInCommand = 10_000
 // restoreDifferences leads back from a scratch copy of the workbook that has the same sheets.
 func (u *undoing) restoreDifferences(copied *book.Book) {
 	for i, s := range u.book.Sheets {
-		u.restoreDifferentCells(s, copied, copied.Sheets[i].Cells)
+		u.restoreDifferentCells(s, copied.Sheets[i].Cells)
 	}
 	oldOwn, own, ownDiffer := patch.Between(patch.OfBook(copied), patch.OfBook(u.book))
 	for i, s := range u.book.Sheets {
-		restyled := *s
-		restyled.Rows, restyled.Columns = u.linesFor(copied, s.Rows), u.linesFor(copied, s.Columns)
-		was, wanted, differ := patch.Between(copied.Sheets[i], &restyled)
+		was, wanted, differ := patch.Between(copied.Sheets[i], s)
 		// The workbook's own lists go with a sheet that may be changed.
 		withOwn := ownDiffer && (!s.IsProtected() || i == len(u.book.Sheets)-1)
 		if !differ && !withOwn {
@@ -47,31 +45,9 @@ func (u *undoing) restoreDifferences(copied *book.Book) {
 	}
 }
 
-// linesFor numbers the styles of some lines as another workbook does.
-func (u *undoing) linesFor(other *book.Book, lines book.Lines) book.Lines {
-	lines = slices.Clone(lines)
-	for i := range lines {
-		if lines[i].Style != 0 {
-			lines[i].Style = other.Styles.Intern(*u.book.Styles.At(lines[i].Style))
-		}
-	}
-	return lines
-}
-
-func (u *undoing) restoreDifferentCells(s *book.Sheet, copied *book.Book, theirs *grid.Grid) {
-	sameStyles := map[[2]grid.StyleID]bool{}
+func (u *undoing) restoreDifferentCells(s *book.Sheet, theirs *grid.Grid) {
 	differs := func(at address.Cell, own *grid.Cell) bool {
-		other := theirs.Cell(at)
-		pair := [2]grid.StyleID{own.Style, other.Style}
-		same, known := own.Style == 0 && other.Style == 0, own.Style == 0 || other.Style == 0
-		if !known {
-			same, known = sameStyles[pair]
-		}
-		if !known {
-			same = *u.book.Styles.At(own.Style) == *copied.Styles.At(other.Style)
-			sameStyles[pair] = same
-		}
-		return !same || !edit.SameContent(s.Cells, theirs, at)
+		return own.Style != theirs.Cell(at).Style || !edit.SameContent(s.Cells, theirs, at)
 	}
 	var strays []address.Area
 	for at := range theirs.ByColumn(address.Everything) {

@@ -10,7 +10,6 @@ import (
 	"github.com/crafthost/crafthost/packages/sheet/internal/address"
 	"github.com/crafthost/crafthost/packages/sheet/internal/book"
 	"github.com/crafthost/crafthost/packages/sheet/internal/edit"
-	"github.com/crafthost/crafthost/packages/sheet/internal/native"
 	"github.com/crafthost/crafthost/packages/sheet/internal/ordering"
 	"github.com/crafthost/crafthost/packages/sheet/internal/request"
 )
@@ -37,12 +36,7 @@ func (u *undoing) reverseMoves(commands []*guest.Args) bool {
 	if len(commands) == 0 || slices.ContainsFunc(commands, func(command *guest.Args) bool { return !isMove(command) }) {
 		return false
 	}
-	var data jsonio.Writer
-	native.Write(&data, u.book)
-	copied, err := native.Read(data.Buffer)
-	if err != nil {
-		return false
-	}
+	copied := u.book.Copy()
 	opposites, done := rehearse(copied, commands)
 	if !done {
 		return false
@@ -54,7 +48,7 @@ func (u *undoing) reverseMoves(commands []*guest.Args) bool {
 	return true
 }
 
-// rehearse runs some moves and then their opposites, which it returns.
+// rehearse runs some moves and then their opposites, which it returns. No result is calculated that they do not need.
 func rehearse(b *book.Book, commands []*guest.Args) (opposites []opposite, done bool) {
 	editor := edit.New(b)
 	editor.Begin(abi.Moment{})
@@ -68,10 +62,6 @@ func rehearse(b *book.Book, commands []*guest.Args) (opposites []opposite, done 
 			opposites = slices.Insert(opposites, 0, back)
 		}
 	}
-	if _, err := editor.Finish(); err != nil {
-		return nil, false
-	}
-	editor.Begin(abi.Moment{})
 	for _, each := range opposites {
 		if editor.Run(each.command()) != nil {
 			return nil, false
