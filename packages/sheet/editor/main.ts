@@ -3,7 +3,8 @@ import { h } from "./kit.ts";
 import "./editor.css";
 import "./grid/grid.css";
 import "./grid/overlay.css";
-import { listenToClipboard, noteWrites } from "./clipboard/clipboard.ts";
+import "./tools/notice.css";
+import { listenToClipboard } from "./clipboard/clipboard.ts";
 import { drawHelp, help } from "./entry/completion.ts";
 import { accept, cellField, focusGrid } from "./entry/entry.ts";
 import { drawFields, formulaBar } from "./entry/fields.ts";
@@ -12,40 +13,47 @@ import { listenToPointer } from "./grid/pointer.ts";
 import { drawTable, table } from "./grid/table.ts";
 import { layOut, measureWindow, scroller, stage } from "./grid/view.ts";
 import { listenToKeys } from "./keys.ts";
-import { quoteSheet } from "./model/address.ts";
+import { noteVersion, told } from "./model/ahead.ts";
 import { book } from "./model/book.ts";
-import { explain } from "./model/explain.ts";
+import { restoreDraft, takeCommit } from "./model/commits.ts";
 import { onDraw, redraw } from "./model/frame.ts";
-import { noteRearrangement } from "./model/history.ts";
-import { invalidate, load } from "./model/loader.ts";
-import { target } from "./model/selection.ts";
+import { caughtUp } from "./model/loader.ts";
+import { reportSelection, setPeers } from "./model/presence.ts";
+import { selection } from "./model/selection.ts";
+import { sendNext } from "./model/sender.ts";
 import { announcer, card, drawCard } from "./tools/card.ts";
 import { findBar } from "./tools/find.ts";
 import { toolbar } from "./tools/menus.ts";
 import { goToAddress } from "./tools/names.ts";
+import { drawNotice, notice } from "./tools/notice.ts";
+import { drawRefused, refusedList } from "./tools/refused.ts";
 import { drawSummary } from "./tools/summary.ts";
 import { bottomBar, drawTabs } from "./tools/tabs.ts";
 
 stage.append(table, overlay, cellField);
 const heading = h("h1", { class: "visually-hidden" }, "Sheet editor");
 document.body.append(
-  h("main", {}, heading, toolbar.element, findBar.element, formulaBar, scroller, bottomBar, help, card, announcer),
+  h(
+    "main",
+    {},
+    heading,
+    toolbar.element,
+    findBar.element,
+    formulaBar,
+    scroller,
+    refusedList,
+    bottomBar,
+    notice,
+    help,
+    card,
+    announcer,
+  ),
 );
 listenToKeys();
 listenToPointer();
 listenToClipboard();
 // WebKit lets a sandboxed frame place the focus only after a key or a click.
 for (const type of ["focus", "keydown"]) addEventListener(type, () => document.activeElement === document.body && focusGrid());
-
-let reported = { address: "", version: 0 };
-
-function reportSelection(): void {
-  const { on, base } = target();
-  const address = `${quoteSheet(on.sheet)}!${on.range}`;
-  if (address === reported.address && base === reported.version) return;
-  reported = { address, version: base };
-  void book.host.selected(reported);
-}
 
 function draw(): void {
   drawTable();
@@ -55,7 +63,9 @@ function draw(): void {
   drawCard();
   drawTabs();
   drawSummary();
-  reportSelection();
+  drawRefused();
+  drawNotice();
+  reportSelection({ sheet: book.sheet.name, area: selection().area });
   toolbar.refresh();
   findBar.setWritable(book.writable);
 }
@@ -63,25 +73,26 @@ function draw(): void {
 void connectLive((host) => {
   book.host = host;
   return {
-    async open({ version, title, userName, writable }) {
-      Object.assign(book, { version, title, userName, writable });
+    async open({ version, title, actor, userName, writable }) {
+      Object.assign(book, { version, title, userName, writable, actorId: actor.id });
+      told.foreignAt = version;
+      noteVersion(version);
       measureWindow();
+      await caughtUp();
       layOut();
-      await load();
+      await caughtUp();
       onDraw(draw);
       draw();
       focusGrid();
     },
     setWritable(writable) {
       book.writable = writable;
+      void sendNext();
       redraw();
     },
-    committed(commit) {
-      noteRearrangement(commit);
-      noteWrites(commit);
-      invalidate(commit);
-    },
-    explain,
+    committed: takeCommit,
+    restore: restoreDraft,
+    presence: setPeers,
     async select(address) {
       accept();
       await goToAddress(address);

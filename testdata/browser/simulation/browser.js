@@ -1,5 +1,6 @@
-// What the web app and an editor's model need of a browser, on simulated time.
+// What the web app and an editor need of a browser, on simulated time.
 import { parseHTML } from "linkedom";
+import { elementGlobals } from "./elements.js";
 
 // Every browser that we support has these, and Node 20 does not.
 Promise.withResolvers ??= () => {
@@ -20,7 +21,6 @@ Map.groupBy ??= (items, keyOf) => {
 /** Returns the globals of one window of a tab. */
 export function createWindow(tab, address) {
   const { document, Node, Element, HTMLElement, Event } = parseHTML("<html><head></head><body></body></html>");
-  HTMLElement.prototype.showPopover ??= () => {};
   const events = new EventTarget();
   const cancels = new Map();
   const start = (act, milliseconds, repeats) => {
@@ -37,18 +37,25 @@ export function createWindow(tab, address) {
     cancels.get(id)?.();
     cancels.delete(id);
   };
+  const frames = [];
+  const paint = () => {
+    for (const act of frames.splice(0)) act();
+  };
   const now = () => tab.clock.now;
   const began = Date.now();
   return {
     ...{ document, Node, Element, HTMLElement, Event },
+    ...elementGlobals(document),
     location: new URL(address),
     isSecureContext: true,
     addEventListener: events.addEventListener.bind(events),
     dispatch: (type, fields) => events.dispatchEvent(Object.assign(new globalThis.Event(type), fields)),
     setTimeout: (act, milliseconds) => start(act, milliseconds, false),
     setInterval: (act, milliseconds) => start(act, milliseconds, true),
-    requestAnimationFrame: (act) => start(act, 16, false),
-    ...{ clearTimeout: cancel, clearInterval: cancel, cancelAnimationFrame: cancel },
+    requestAnimationFrame: (act) => frames.push(act) === 1 && start(paint, 16, false),
+    /** Draws the frame that is due at once. */
+    paint,
+    ...{ clearTimeout: cancel, clearInterval: cancel },
     performance: { now, getEntriesByType: () => [{ nextHopProtocol: "h2" }] },
     Date: class extends Date {
       static now = () => began + now();

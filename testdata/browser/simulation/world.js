@@ -1,5 +1,5 @@
 // Several people's tabs on a real host. Each tab runs the web app's real document screen, with its saving and drafts,
-// and an editor's real model code behind the real bridge. Only the browser, the link and time are simulated.
+// and an editor's real code behind the real bridge. Only the browser, the link and time are simulated.
 import { join } from "node:path";
 import { build } from "esbuild";
 import { password, root } from "../fixtures.js";
@@ -171,6 +171,7 @@ class Tab {
   async #loadFrame(frame, entry) {
     const parent = {};
     const window = { ...createWindow(this, new URL(frame.getAttribute("src"), this.window.location)), parent };
+    this.frame = window;
     this.editor = await evaluate(entry, window);
     frame.contentWindow = {
       focus() {},

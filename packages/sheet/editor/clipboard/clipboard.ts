@@ -1,31 +1,23 @@
 /** Copy, cut and paste. Within the workbook the engine copies, so formulas and formats go along. */
 import { ClipboardPaste, Copy, Scissors } from "lucide";
-import type { Commit, Operation } from "../../../../abi/bridge/client.ts";
+import type { Operation } from "../../../../abi/bridge/client.ts";
 import { cellField, entry, focusGrid } from "../entry/entry.ts";
+import { typeText } from "../entry/held.ts";
 import { outlines } from "../grid/overlay.ts";
 import { keyLabel, type MenuItem, showMessage } from "../kit.ts";
-import {
-  type Area,
-  areaName,
-  between,
-  boxArea,
-  cellName,
-  first,
-  height,
-  hull,
-  overlaps,
-  size,
-  sized,
-  width,
-} from "../model/address.ts";
+import { type Area, areaName, between, cellName, covers, first, height, hull, size, sized, width } from "../model/address.ts";
+import { told } from "../model/ahead.ts";
 import { book, onSheet, usedPart } from "../model/book.ts";
-import { complain, isSettled, send, settled } from "../model/edits.ts";
+import { cellAt } from "../model/cells.ts";
+import { onChange } from "../model/changes.ts";
+import { afterEdits, complain, send } from "../model/edits.ts";
 import { checkUnfiltered } from "../model/filters.ts";
 import { redraw } from "../model/frame.ts";
-import { touchedBy } from "../model/history.ts";
-import { patchCovering } from "../model/loader.ts";
-import { Patch } from "../model/patch.ts";
+import { blankCell, Patch } from "../model/patch.ts";
+import { intact, meet, spanned } from "../model/place.ts";
 import { isOneCell, selectArea, selection, target } from "../model/selection.ts";
+import { isSettled } from "../model/sender.ts";
+import { inOrder, isWaiting } from "../model/waiting.ts";
 import { editing, viewing } from "../tools/action.ts";
 import { checkPasteSize, type Pasted, readHTML, readText } from "./read.ts";
 import { type Flavours, writeFlavours } from "./write.ts";
@@ -38,7 +30,7 @@ interface Clip {
   /** What is on the system's clipboard, or is about to be. */
   flavours?: Flavours;
   delivered?: boolean;
-  /** The cells have been written or moved since, so only the flavours still say what was copied. */
+  /** The cells have been written or parted since, so only the flavours still say what was copied. */
   outdated?: boolean;
 }
 
@@ -63,73 +55,109 @@ export function cancelCopy(): void {
   redraw();
 }
 
-export function noteWrites(commit: Commit): void {
-  const { sheet, area, flavours } = clip ?? {};
-  const touched = touchedBy(commit).some(
-    ({ scope, box }) => scope === "" || (scope === sheet && (!box || (area && overlaps(boxArea(box), area)))),
-  );
-  if (!clip || !flavours || !(commit.whole || touched)) return;
-  clip.outdated = true;
-  cancelCopy();
-}
+// A cut takes along whatever its cells hold by then. A copy is of the cells as they were.
+onChange(({ mapping, written }) => {
+  if (!clip || clip.outdated) return;
+  const now = clip.cut ? spanned(clip, mapping) : intact(clip, mapping);
+  const isWritten = now && written.some((write) => meet(write, now) && (!write.sheet || !clip?.cut));
+  if (now && !isWritten) Object.assign(clip, now);
+  else {
+    clip.outdated = true;
+    cancelCopy();
+  }
+});
 
-const concernsGrid = () => document.activeElement === cellField && !entry();
+/** Text that is being typed has the clipboard to itself. */
+const concernsGrid = () => document.activeElement === cellField && (isWaiting() ? cellField.value === "" : !entry());
+
+function write({ clipboardData }: ClipboardEvent, { text, html }: Flavours): void {
+  clipboardData?.setData("text/plain", text);
+  clipboardData?.setData("text/html", html);
+}
 
 function onCopy(event: ClipboardEvent): void {
   if (!concernsGrid()) return;
   event.preventDefault();
-  const { area } = selection();
-  const waiting = clip?.flavours && !clip.delivered && !clip.outdated && clip.sheet === book.sheet.name && clip.area === area;
   const id = crypto.getRandomValues(new Uint32Array(2)).join("");
-  const now = waiting && clip ? clip : { id, sheet: book.sheet.name, area, cut: event.type === "cut" && book.writable };
+  const cut = event.type === "cut" && book.writable;
+  write(event, marker(id));
+  if (isWaiting()) inOrder(cut ? "Cut" : "Copy", () => entry() ?? copy(id, cut));
+  else copy(id, cut, event);
+}
+
+function copy(id: string, cut: boolean, event?: ClipboardEvent): void {
+  const { area } = selection();
+  const isReady =
+    clip?.flavours &&
+    !clip.delivered &&
+    !clip.outdated &&
+    clip.sheet === book.sheet.name &&
+    covers(clip.area, area) &&
+    covers(area, clip.area);
+  const now: Clip = isReady && clip && event ? clip : { id, sheet: book.sheet.name, area, cut };
   setClip(now);
-  const part = size(area) > smallArea ? usedPart(area) : area;
-  const patch = isSettled() && patchCovering(part);
-  if (patch) now.flavours ??= writeFlavours(patch, part, now.id);
+  const part = partOf(area);
   if (size(part) > mostCells) {
     now.flavours = marker(now.id);
     showMessage(
       `More than ${mostCells.toLocaleString("en")} cells can be pasted only in this workbook. Export gives them to other programs.`,
     );
+  } else if (isOnScreen(part)) now.flavours ??= writeFlavours({ cell: (point) => cellAt(point) ?? blankCell() }, part, now.id);
+  if (!now.flavours) copyWhenRead(now).catch(complain);
+  else if (!event) deliver(now);
+  else {
+    write(event, now.flavours);
+    now.delivered = true;
   }
-  now.delivered = now.flavours !== undefined;
-  const { text, html } = now.flavours ?? marker(now.id);
-  event.clipboardData?.setData("text/plain", text);
-  event.clipboardData?.setData("text/html", html);
-  if (!now.delivered) copyWhenRead(now, part).catch(complain);
+}
+
+const partOf = (area: Area) => (size(area) > smallArea ? usedPart(area) : area);
+
+/** Reports whether the screen has what the engine made of each cell. */
+function isOnScreen(area: Area): boolean {
+  if (size(area) > smallArea || !isSettled() || book.version < told.version) return false;
+  const columns = book.columns.shown(area.left, area.right);
+  return book.rows.shown(area.top, area.bottom).every((row) => columns.every((column) => cellAt({ row, column })));
 }
 
 /** Is enough for a paste in this workbook. */
 const marker = (id: string): Flavours => ({ text: "", html: `<p data-copy="${id}"></p>` });
 
-/** A copy event cannot wait for cells that are not loaded, so a second one is raised when they are. */
-async function copyWhenRead(waiting: Clip, part: Area): Promise<void> {
-  await settled();
-  const patch = await Patch.read(waiting.sheet, part);
-  if (clip !== waiting || waiting.sheet !== book.sheet.name) return;
-  waiting.flavours = writeFlavours(patch, part, waiting.id);
-  const deliver = (event: ClipboardEvent) => {
+async function copyWhenRead(waiting: Clip): Promise<void> {
+  const patch = await afterEdits(() => Patch.read(waiting.sheet, partOf(waiting.area)));
+  if (clip !== waiting || waiting.outdated || waiting.sheet !== book.sheet.name) return;
+  waiting.flavours = writeFlavours(patch, patch.area, waiting.id);
+  deliver(waiting);
+}
+
+/** A copy event cannot wait, so a second one is raised when the cells are ready. */
+function deliver(ready: Clip): void {
+  const listener = (event: ClipboardEvent) => {
     event.stopPropagation();
     event.preventDefault();
-    event.clipboardData?.setData("text/plain", waiting.flavours?.text ?? "");
-    event.clipboardData?.setData("text/html", waiting.flavours?.html ?? "");
-    waiting.delivered = true;
+    write(event, ready.flavours ?? marker(ready.id));
+    ready.delivered = true;
   };
-  addEventListener("copy", deliver, { capture: true });
+  addEventListener("copy", listener, { capture: true });
   document.execCommand("copy");
-  removeEventListener("copy", deliver, { capture: true });
-  if (!waiting.delivered) showMessage(`The cells are ready. Press ${keyLabel("Mod-c")} again to copy them for another program.`);
+  removeEventListener("copy", listener, { capture: true });
+  if (!ready.delivered) showMessage(`The cells are ready. Press ${keyLabel("Mod-c")} again to copy them for another program.`);
 }
 
 function onPaste(event: ClipboardEvent): void {
   if (!concernsGrid() || !event.clipboardData) return;
   event.preventDefault();
   const flavours = { text: event.clipboardData.getData("text/plain"), html: event.clipboardData.getData("text/html") };
+  inOrder("Paste", paste.bind(null, flavours, valuesOnly), flavours.text);
+}
+
+function paste(flavours: Flavours, onlyValues: boolean): void {
   // Pasting without formats gives only the text.
-  const sameText = valuesOnly && flavours.text.replaceAll("\r", "") === (clip?.flavours?.text ?? "");
+  const sameText = onlyValues && flavours.text.replaceAll("\r", "") === (clip?.delivered ? clip.flavours?.text : "");
   const own = clip && (flavours.html ? flavours.html.includes(clip.id) : sameText);
-  if (own) pasteClip(valuesOnly ? { what: "values" } : {}).catch(complain);
-  else pasteFlavours(flavours, !valuesOnly).catch(complain);
+  if (entry()) typeText(flavours.text);
+  else if (own) pasteClip(onlyValues ? { what: "values" } : {}).catch(complain);
+  else pasteFlavours(flavours, !onlyValues).catch(complain);
 }
 
 async function pasteClip(special: Special = {}): Promise<unknown> {

@@ -3,7 +3,7 @@ import { alignmentOf, bordersOf, decorationOf, fontFamily, rgb } from "../grid/l
 import { h } from "../kit.ts";
 import { first, keyOf, type Point } from "../model/address.ts";
 import { book } from "../model/book.ts";
-import type { Patch, StyledCell } from "../model/patch.ts";
+import type { CellSource, StyledCell } from "../model/patch.ts";
 
 export const isDateFormat = (code = "") => /[dyh]/i.test(code.replace(/"[^"]*"|\[[^\]]*\]|\\./g, ""));
 
@@ -47,7 +47,7 @@ function mergesAmong(rows: number[], columns: number[]) {
 
 /** `finish` adds what one destination needs to each cell. */
 export function tableRows(
-  patch: Patch,
+  patch: CellSource,
   rows: number[],
   columns: number[],
   finish: (element: HTMLTableCellElement, cell: StyledCell, columns: number[]) => void,

@@ -2,7 +2,7 @@
 import { h } from "../kit.ts";
 import type { Area } from "../model/address.ts";
 import { book } from "../model/book.ts";
-import type { Patch, StyledCell } from "../model/patch.ts";
+import type { CellSource, StyledCell } from "../model/patch.ts";
 import { isDateFormat, tableRows } from "./table.ts";
 
 export interface Flavours {
@@ -31,7 +31,7 @@ function addExactValue(element: HTMLElement, { value, text, style }: StyledCell)
   set({ ...google, sdval: value, sdnum: `1033;0;${code}`, "x:num": value }, code);
 }
 
-export function writeFlavours(patch: Patch, area: Area, id: string): Flavours {
+export function writeFlavours(patch: CellSource, area: Area, id: string): Flavours {
   const [rows, columns] = [book.rows.shown(area.top, area.bottom), book.columns.shown(area.left, area.right)];
   const text = rows.map((row) => columns.map((column) => field(patch.cell({ row, column }))).join("\t")).join("\n");
   const table = h(

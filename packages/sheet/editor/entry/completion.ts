@@ -1,10 +1,9 @@
 /** The help beneath an entry: names to complete, a function's arguments, or what is wrong. */
 import { fill, h, place } from "../kit.ts";
 import { book, query } from "../model/book.ts";
+import { openCalls, partialName } from "../model/formula.ts";
 import { redraw } from "../model/frame.ts";
-import { rearrangedSince } from "../model/history.ts";
 import { barField, cellField, type Entry, entry, field, splice } from "./entry.ts";
-import { openCalls, partialName } from "./formula.ts";
 import { signatures } from "./signatures.ts";
 
 interface Callable {
@@ -88,9 +87,7 @@ function signature(now: Entry) {
 export function drawHelp(): void {
   const now = entry();
   const names = suggestions();
-  const moved =
-    now && rearrangedSince(now.base, now.sheet) && "Someone has rearranged this sheet. Check that this is still the right cell.";
-  const warning = now?.problem ?? moved;
+  const warning = now?.loss ?? now?.problem;
   const words = warning || (now && names.length === 0 && signature(now));
   const index = choice.index % names.length;
   help.hidden = names.length === 0 && !words;

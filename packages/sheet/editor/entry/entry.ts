@@ -1,27 +1,42 @@
 /** Typing into a cell. The field over the active cell keeps the focus even between entries, so that an input method can start in it. */
-import type { Edit, Operation } from "../../../../abi/bridge/client.ts";
+import type { Operation } from "../../../../abi/bridge/client.ts";
 import { reveal } from "../grid/view.ts";
 import { h, showMessage } from "../kit.ts";
-import { areaName, cellName, type Point } from "../model/address.ts";
+import { areaName, between, cellName, first, type Point } from "../model/address.ts";
 import { book } from "../model/book.ts";
-import { cellAt, showAhead, type Typed } from "../model/cells.ts";
-import { attempt, isConflict, readOnly, reason, setTyping } from "../model/edits.ts";
+import { cellAt, inputAt } from "../model/cells.ts";
+import { changeSince, type Moment, moment, onChange } from "../model/changes.ts";
+import { describe } from "../model/describe.ts";
+import { setTyping, unplaced } from "../model/draft.ts";
+import { attempt, complain, readOnly } from "../model/edits.ts";
+import { closed, followFormula } from "../model/formula.ts";
 import { redraw } from "../model/frame.ts";
-import { onRename, showSheet } from "../model/loader.ts";
-import { type Selection, select, selection } from "../model/selection.ts";
-import { closed } from "./formula.ts";
+import { caughtUp } from "../model/loader.ts";
+import { checkWrites, type Pending, refuse } from "../model/pending.ts";
+import { intact, type Mapping, sheetAfter, unmoved } from "../model/place.ts";
+import { dismiss, refusalAt } from "../model/refusals.ts";
+import { onVanish, showSheet } from "../model/screen.ts";
+import { followSelection, lossOfPlace, type Selection, selection } from "../model/selection.ts";
+import { settled } from "../model/sender.ts";
+import { afterWait, isWaiting, newId, waitFor } from "../model/waiting.ts";
 
-export interface Entry extends Typed {
-  /** The version that was on screen when the person began. */
-  base: number;
+export interface Entry {
+  id: string;
+  sheet: string;
+  point: Point;
+  text: string;
+  /** What others write in the cell after this clashes with the entry. */
+  began: Moment;
   /** What the cell held, when the entry began from that. */
   original?: string;
   /** Arrow keys move the caret, where otherwise they leave the cell. */
   caretKeys: boolean;
   /** The reference that a click or an arrow key has just put in, and that the next one replaces. */
   pointing?: { start: number; end: number; cells: Selection };
-  /** Why the engine turned it down. */
+  /** Why the engine turned it down before. */
   problem?: string;
+  /** Why it no longer has a cell. */
+  loss?: string;
 }
 
 const plain = { rows: 1, spellcheck: "false", autocomplete: "off", autocapitalize: "off", autocorrect: "off" };
@@ -30,8 +45,6 @@ export const barField = h("textarea", { class: "bar-field", "aria-label": "Formu
 
 const touchScreen = matchMedia("(pointer: coarse)");
 let open: Entry | undefined;
-/** Refused entries, which come back to the person one at a time. */
-const returned: Entry[] = [];
 
 export const entry = () => open;
 export const field = () => (document.activeElement === barField ? barField : cellField);
@@ -42,11 +55,12 @@ export function focusGrid(): void {
   cellField.focus({ preventScroll: true });
 }
 
-for (const each of [cellField, barField]) each.addEventListener("input", () => typed(each));
-cellField.addEventListener("compositionstart", () => open ?? begin(""));
+for (const each of [cellField, barField]) each.addEventListener("input", () => (isWaiting() ? publish() : typed(each)));
+cellField.addEventListener("compositionstart", () => isWaiting() || open || begin(""));
 barField.addEventListener("focus", () => {
-  if (open) open.caretKeys = true;
-  else if (book.writable && !beginFromCell()) focusGrid();
+  if (isWaiting()) focusGrid();
+  else if (open) open.caretKeys = true;
+  else if (book.writable && !beginFromCell()) editWhenLoaded();
 });
 
 function typed(source: HTMLTextAreaElement): void {
@@ -57,24 +71,35 @@ function typed(source: HTMLTextAreaElement): void {
 
 function begin(text: string, original?: string): Entry {
   const point = selection().active;
-  open = { sheet: book.sheet.name, point, text, original, base: book.version, caretKeys: original !== undefined };
+  const caretKeys = original !== undefined;
+  open = { id: newId(), sheet: book.sheet.name, point, text, original, began: moment(), caretKeys, loss: lossOfPlace() };
   reveal(point);
   return open;
 }
 
+/** Starts from the person's entry that the engine turned down there, or else from what the cell holds. */
 function beginFromCell(): boolean {
-  const cell = book.moving ? undefined : cellAt(selection().active);
-  if (!cell) showMessage("This cell has not loaded yet.");
-  else begin(cell.input, cell.input);
+  const { active } = selection();
+  const refused = refusalAt(book.sheet.name, active);
+  const input = inputAt(active);
+  if (refused && !refused.clashes) {
+    Object.assign(begin(String(refused.commands?.[0]?.input)), { caretKeys: true, problem: refused.problem });
+  } else if (input !== undefined) begin(input, input);
   publish();
-  return cell !== undefined;
+  return open !== undefined;
+}
+
+function editWhenLoaded(): void {
+  focusGrid();
+  const retry = () => (beginFromCell() ? focusAtEnd() : showMessage("This cell has not loaded yet."));
+  waitFor("load the cell", settled().then(caughtUp)).then(() => afterWait(retry), complain);
 }
 
 /** Opens the active cell with what it holds or, if given, with some text. */
-export function edit(text?: string, base = book.version): void {
+export function edit(text?: string, began?: Moment): void {
   if (!book.writable) showMessage(readOnly);
-  else if (text === undefined) beginFromCell();
-  else begin(text).base = base;
+  else if (text !== undefined) Object.assign(begin(text), began && { began });
+  else if (!beginFromCell()) editWhenLoaded();
   publish();
   focusAtEnd();
 }
@@ -92,44 +117,43 @@ export function splice(start: number, end: number, text: string): void {
   typed(field());
 }
 
-/** Shows the entry in both fields, and has the host keep it. */
-function publish(): void {
+/** Shows the entry in both fields, and has the host keep it. During a wait, the cell's field has what is typed meanwhile. */
+export function publish(): void {
   const text = open?.text ?? "";
-  if (cellField.value !== text) cellField.value = text;
+  if (!isWaiting() && cellField.value !== text) cellField.value = text;
   if (open && barField.value !== text) barField.value = text;
-  const unsent = [...returned, ...(open && open.text !== open.original ? [open] : [])];
-  setTyping(unsent.map((each): Edit => ({ commands: [setCell(each, each.text)], baseVersion: each.base })));
+  const waiting = isWaiting() && cellField.value ? [unplaced(newId(), cellField.value)] : [];
+  setTyping([...(open && open.text !== open.original ? [asKept(open)] : []), ...waiting]);
   redraw();
 }
 
-function setCell({ sheet, point }: { sheet: string; point: Point }, input: string): Operation {
+function asKept(now: Entry): Pending {
+  const command = setCell(now, now.text);
+  const kept: Pending = { id: now.id, text: describe([command]), commands: [command] };
+  checkWrites(kept, changeSince(now.began).written);
+  if (now.loss) refuse(Object.assign(kept, { commands: undefined, last: command }), now.loss);
+  return kept;
+}
+
+function setCell({ sheet, point }: Entry, input: string): Operation {
   return { kind: "cell.set", sheet, cell: cellName(point), input };
 }
 
 /** Enters the text in its cell, in every selected cell, or as one array over them. */
 export function accept(scope: "cell" | "selection" | "array" = "cell"): void {
   const done = open;
-  if (!done || !book.writable) return;
-  showSheet(done.sheet);
-  if (done.text !== done.original || scope !== "cell") {
-    const format = cellAt(done.point)?.style.number_format;
-    const text = format === "@" ? done.text : closed(done.text);
-    const { sheet } = done;
-    const range = areaName(selection().area);
-    const commands = scope === "array" ? [{ kind: "range.array", sheet, range, input: text }] : [setCell(done, text)];
-    const source = cellName(done.point);
-    if (scope === "selection") commands.push({ kind: "range.fill", sheet, source, range, visible_only: true });
-    attempt(commands, done.base)
-      .catch((error) => isConflict(error) || giveBack({ ...done, problem: reason(error) }))
-      .finally(showAhead({ ...done, text }));
-  }
+  if (!done || !book.writable || isWaiting()) return;
   close();
+  if (done.text === done.original && scope === "cell") return;
+  const { sheet, point } = done;
+  const text = cellAt(point)?.style.number_format === "@" ? done.text : closed(done.text);
+  const range = areaName(selection().area);
+  const commands = scope === "array" ? [{ kind: "range.array", sheet, range, input: text }] : [setCell(done, text)];
+  if (scope === "selection") commands.push({ kind: "range.fill", sheet, source: cellName(point), range, visible_only: true });
+  const replaced = done.loss ? undefined : refusalAt(sheet, point);
+  if (replaced) dismiss(replaced);
+  void attempt(commands, { ...moment(), unseen: changeSince(done.began).written }, done.loss ?? "");
 }
-
-onRename((from, to) => {
-  for (const each of [open, ...returned]) if (each?.sheet === from) each.sheet = to;
-  publish();
-});
 
 /** Closes the entry without entering it. */
 export function close(): void {
@@ -137,24 +161,35 @@ export function close(): void {
   open = undefined;
   publish();
   focusGrid();
-  // The key that closed this entry moves the selection first.
-  queueMicrotask(reopenReturned);
 }
 
-function giveBack(refused: Entry): void {
-  returned.push({ ...refused, caretKeys: true, pointing: undefined });
-  if (open) showMessage(`${cellName(refused.point)} was not entered. ${refused.problem}`);
-  reopenReturned();
+onChange(({ mapping, by }) => {
+  if (open && mapping !== unmoved) followEntry(open, mapping, by);
+  if (open) publish();
+});
+
+function followEntry(now: Entry, mapping: Mapping, by: string): void {
+  const { sheet, point, pointing } = now;
+  const place = intact({ sheet, area: between(point) }, mapping);
+  if (!place) now.loss ??= `${by} deleted the cell that you were typing in.`;
+  now.sheet = place?.sheet ?? sheetAfter(sheet, mapping) ?? sheet;
+  now.point = place ? first(place.area) : point;
+
+  const follow = (text: string) => followFormula(text, mapping, sheet, now.sheet);
+  const typedText = now.text;
+  const position = (index: number) => follow(typedText.slice(0, index)).length;
+  const [start, end] = [position(field().selectionStart), position(field().selectionEnd)];
+  now.text = follow(typedText);
+  now.original &&= follow(now.original);
+  const cells = pointing && followSelection(pointing.cells, book.sheet.name, mapping);
+  now.pointing = pointing && cells && { start: position(pointing.start), end: position(pointing.end), cells };
+  if (now.text === typedText || isWaiting()) return;
   publish();
+  field().setSelectionRange(start, end);
 }
 
-function reopenReturned(): void {
-  if (open) return;
-  open = returned.shift();
-  if (!open) return;
-  showSheet(open.sheet);
-  select(open.point);
-  reveal(open.point);
+onVanish((successor) => {
+  if (!open || book.workbook.sheets.some(({ name, visibility }) => name === open?.sheet && !visibility)) return;
+  Object.assign(open, { sheet: successor, point: selection().active, loss: open.loss ?? lossOfPlace() });
   publish();
-  focusAtEnd();
-}
+});

@@ -1,9 +1,9 @@
 /** Putting references into a formula by clicking on cells, or with the arrow keys. */
 import { areaName, between, quoteSheet } from "../model/address.ts";
 import { book } from "../model/book.ts";
+import { expectsReference, nextAnchoring, referencesIn } from "../model/formula.ts";
 import { isOneCell, type Selection } from "../model/selection.ts";
 import { entry, field, splice } from "./entry.ts";
-import { expectsReference, nextAnchoring, referencesIn } from "./formula.ts";
 
 /** The reference that was last pointed at, while the caret is still at its end. */
 export function pointed() {

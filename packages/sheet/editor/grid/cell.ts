@@ -1,10 +1,9 @@
 /** Draws one cell. */
 import { fill, h } from "../kit.ts";
-import { type Area, cellName, first, type Point, size } from "../model/address.ts";
+import { type Area, first, type Point, size } from "../model/address.ts";
 import type { Cell } from "../model/answers.ts";
 import { book, mergeAt } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
-import { patchAt } from "../model/loader.ts";
 import type { StyledCell } from "../model/patch.ts";
 import { alignmentOf, bordersOf, decorationOf, fontOf, fontPixels, inkOf, onSurface, rgb } from "./look.ts";
 import { fittedNumber, isWrapped, padding, textWidth } from "./measure.ts";
@@ -25,12 +24,11 @@ const drawn = new WeakMap<HTMLElement, string>();
 export function drawCell(element: HTMLElement, area: Area, place: string, width: number, reserved: number): void {
   const point = first(area);
   const cell = cellAt(point);
-  const patch = patchAt(point);
   const marks = [
     cell?.flag && (cell.flag === "uncertain" ? "uncertain" : "unsupported"),
     cell?.invalid && "invalid",
-    patch?.notes.has(cellName(point)) && "noted",
-    patch?.link(point) && "linked",
+    cell?.noted && "noted",
+    cell?.link && "linked",
   ];
   const room = width - padding - reserved - (cell?.icons ? 16 : 0);
   const spill = cell && size(area) === 1 && !reserved ? spillRoom(point, cell, room) : undefined;

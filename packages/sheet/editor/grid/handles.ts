@@ -1,4 +1,5 @@
 /** Dragging a heading's edge, the fill handle or the selection's border. */
+
 import {
   type Area,
   areaName,
@@ -14,12 +15,15 @@ import {
   wholeRows,
   width,
 } from "../model/address.ts";
-import { book, onSheet } from "../model/book.ts";
+import { onSheet } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
+import { moment, onChange } from "../model/changes.ts";
+import type { Lines } from "../model/commands.ts";
 import { complain, send } from "../model/edits.ts";
 import { checkUnfiltered } from "../model/filters.ts";
+import { unmoved } from "../model/place.ts";
 import { selectArea, selection } from "../model/selection.ts";
-import { type Lines, resize, selectedLines } from "../tools/lines.ts";
+import { resize, selectedLines } from "../tools/lines.ts";
 import { blockAround } from "../tools/sort.ts";
 import { drag, type Position, positionOf } from "./drag.ts";
 import { outlines } from "./overlay.ts";
@@ -47,13 +51,16 @@ export function headingEdgeAt({ x, y, row, column }: Position): HeadingEdge | un
   return { lines, line, span: among ? [from, to] : [line, line] };
 }
 
+// A drag's outline was aimed at the cells that lay there before.
+onChange(({ mapping }) => mapping !== unmoved && clearOutlines());
+
 function clearOutlines(): void {
   outlines.target = outlines.guide = undefined;
 }
 
 export function dragEdge(event: PointerEvent, { lines, line, span }: HeadingEdge): void {
   const [track, side] = lines === "rows" ? ([down, "y"] as const) : ([across, "x"] as const);
-  const [base, old, grabbed] = [book.version, track.axis().size(line), positionOf(event)[side]];
+  const [base, old, grabbed] = [moment(), track.axis().size(line), positionOf(event)[side]];
   let pixels = old;
   drag(event, {
     scrolls: [],
@@ -67,43 +74,40 @@ export function dragEdge(event: PointerEvent, { lines, line, span }: HeadingEdge
 }
 
 /** One number is repeated and anything else continued, as in Excel. Ctrl turns that around. */
-function fill(source: Area, range: Area, base: number, opposite: boolean): void {
+function fill(source: Area, range: Area, opposite: boolean): void {
   const cell = cellAt(first(source));
   const loneNumber =
     height(source) * width(source) === 1 && typeof cell?.value === "number" && !/[dy]/i.test(cell.style.number_format ?? "");
   selectArea(range, selection().active);
-  void send(
-    [
-      onSheet("range.fill", {
-        source: areaName(source),
-        range: areaName(range),
-        series: loneNumber === opposite,
-        visible_only: true,
-      }),
-    ],
-    base,
-  );
+  void send([
+    onSheet("range.fill", {
+      source: areaName(source),
+      range: areaName(range),
+      series: loneNumber === opposite,
+      visible_only: true,
+    }),
+  ]);
 }
 
 export function dragFill(event: PointerEvent): void {
-  const [{ area }, base] = [selection(), book.version];
   drag(event, {
     move({ row, column }) {
+      const { area } = selection();
       const rows = Math.abs(row - clamp(row, area.top, area.bottom));
       const columns = Math.abs(column - clamp(column, area.left, area.right));
       const pointed = rows >= columns ? { ...area, top: row, bottom: row } : { ...area, left: column, right: column };
       outlines.target = rows + columns > 0 ? hull(area, pointed) : undefined;
     },
-    drop: (release) => outlines.target && fill(area, outlines.target, base, release.ctrlKey || release.altKey),
+    drop: (release) => outlines.target && fill(selection().area, outlines.target, release.ctrlKey || release.altKey),
     end: clearOutlines,
   });
 }
 
 /** Fills down as far as the block beside the selection goes. */
 export async function fillToEnd(): Promise<void> {
-  const [before, base] = [selection(), book.version];
-  const { bottom } = (await blockAround(before.active)).area;
-  if (selection() === before && bottom > before.area.bottom) fill(before.area, { ...before.area, bottom }, base, false);
+  const { bottom } = (await blockAround()).area;
+  const { area } = selection();
+  if (bottom > area.bottom) fill(area, { ...area, bottom }, false);
 }
 
 export function isOnBorder({ x, y }: Position): boolean {
@@ -113,17 +117,23 @@ export function isOnBorder({ x, y }: Position): boolean {
 }
 
 export function dragCells(event: PointerEvent, onClick: () => void): void {
-  const [{ area }, base, start] = [selection(), book.version, positionOf(event)];
-  const grabbed = { row: clamp(start.row, area.top, area.bottom), column: clamp(start.column, area.left, area.right) };
+  const start = positionOf(event);
+  const held = selection().area;
+  const grabbed = {
+    row: clamp(start.row - held.top, 0, height(held) - 1),
+    column: clamp(start.column - held.left, 0, width(held) - 1),
+  };
   const moveTo = async (to: Area) => {
+    const { area } = selection();
     checkUnfiltered(hull(area, to));
     selectArea(to);
-    await send([onSheet("range.move", { range: areaName(area), to: cellName(first(to)) })], base);
+    await send([onSheet("range.move", { range: areaName(area), to: cellName(first(to)) })]);
   };
   drag(event, {
     move(to) {
-      const row = clamp(area.top + to.row - grabbed.row, 1, maxRows - height(area) + 1);
-      const column = clamp(area.left + to.column - grabbed.column, 1, maxColumns - width(area) + 1);
+      const { area } = selection();
+      const row = clamp(to.row - grabbed.row, 1, maxRows - height(area) + 1);
+      const column = clamp(to.column - grabbed.column, 1, maxColumns - width(area) + 1);
       // A click that slips a little moves nothing.
       if (Math.hypot(to.x - start.x, to.y - start.y) > 2 * reach)
         outlines.target = sized({ row, column }, height(area), width(area));

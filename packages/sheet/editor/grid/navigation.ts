@@ -1,9 +1,11 @@
 /** The keys that move and extend the selection, or the reference that a formula is pointing at. */
+
 import { entry } from "../entry/entry.ts";
 import { pointAt, pointed } from "../entry/pointing.ts";
 import { areaOf, cellName, first, type Point } from "../model/address.ts";
-import { book, onSheet, query } from "../model/book.ts";
-import { complain, settled } from "../model/edits.ts";
+import { book, onSheet } from "../model/book.ts";
+import { edgeFrom } from "../model/edge.ts";
+import { askInTurn, complain } from "../model/edits.ts";
 import {
   type Direction,
   extended,
@@ -13,7 +15,9 @@ import {
   selection,
   setSelection,
   spanning,
+  stepFrom,
 } from "../model/selection.ts";
+import { afterWait } from "../model/waiting.ts";
 import { across, down, reveal } from "./view.ts";
 
 export const arrows: Record<string, Direction> = {
@@ -27,26 +31,32 @@ export const arrows: Record<string, Direction> = {
 export const cursor = (): Selection => (entry() && pointed()?.cells) || selection();
 export const setCursor = (chosen: Selection) => (entry() ? pointAt(chosen) : setSelection(chosen));
 
+function originOf(extending: boolean): Point {
+  const from = cursor();
+  return extending || isOneCell(from) ? from.end : from.active;
+}
+
+function go(to: Point, extending: boolean): void {
+  const start = originOf(extending);
+  setCursor(extending ? extended(cursor(), to) : spanning(to));
+  reveal(extending ? { row: to.row === start.row ? 0 : to.row, column: to.column === start.column ? 0 : to.column } : to);
+}
+
 /** Follows a key, and reports whether it was one that moves. */
 export function navigate({ key, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
-  const from = cursor();
   const far = ctrlKey || metaKey;
-  const start = shiftKey || isOneCell(from) ? from.end : from.active;
-  const text = entry()?.text;
-  const go = (to: Point) => {
-    setCursor(shiftKey ? extended(from, to) : spanning(to));
-    reveal(!shiftKey ? to : { row: to.row === start.row ? 0 : to.row, column: to.column === start.column ? 0 : to.column });
-  };
-  const arrow = arrows[key];
-  // A jump that is answered after the person has moved on is dropped.
-  if (arrow && !altKey && far)
-    findEdge(start, key).then((edge) => cursor() === from && entry()?.text === text && go(edge), complain);
-  else if (arrow && !altKey) go(neighbour(start, arrow));
-  else if (key === "Home") go(far ? firstScrolling() : { ...start, column: book.columns.at(0) });
-  else if (key === "End")
-    go({ row: far ? Math.max(book.sheet.used_rows, 1) : start.row, column: Math.max(book.sheet.used_columns, 1) });
-  else if ((key === "PageDown" || key === "PageUp") && !far) go(turnPage(start, key === "PageDown" ? 1 : -1, altKey));
+  const start = originOf(shiftKey);
+  const arrow = altKey ? undefined : arrows[key];
+  const { used_rows, used_columns } = book.sheet;
+  let to: Point | undefined;
+  if (arrow && far) to = edgeFrom(start, arrow);
+  else if (arrow) to = entry() || shiftKey ? neighbour(start, arrow) : stepFrom(start, arrow);
+  else if (key === "Home") to = far ? firstScrolling() : { ...start, column: book.columns.at(0) };
+  else if (key === "End") to = { row: far ? Math.max(used_rows, 1) : start.row, column: Math.max(used_columns, 1) };
+  else if ((key === "PageDown" || key === "PageUp") && !far) to = turnPage(start, key === "PageDown" ? 1 : -1, altKey);
   else return false;
+  if (to) go(to, shiftKey);
+  else askForEdge(key, shiftKey).catch(complain);
   return true;
 }
 
@@ -54,10 +64,11 @@ function firstScrolling(): Point {
   return { row: book.rows.at(down.edge - down.heading), column: book.columns.at(across.edge - across.heading) };
 }
 
-async function findEdge(from: Point, key: string): Promise<Point> {
-  const question = onSheet("range.edge", { cell: cellName(from), direction: key.slice("Arrow".length).toLowerCase() });
-  await settled();
-  return first(areaOf((await query<{ cell: string }>(question)).cell));
+async function askForEdge(key: string, extending: boolean): Promise<void> {
+  const direction = key.slice("Arrow".length).toLowerCase();
+  const question = () => onSheet("range.edge", { cell: cellName(originOf(extending)), direction });
+  const { cell } = await askInTurn<{ cell: string }>("find the edge of the data", question);
+  afterWait(() => go(first(areaOf(cell)), extending));
 }
 
 function turnPage(from: Point, step: number, sideways: boolean): Point {

@@ -1,17 +1,20 @@
 /** What lies over the cells: the selection, outlines, and the buttons of filters and lists. */
 import { ChevronDown, Funnel } from "lucide";
 import { entry } from "../entry/entry.ts";
-import { referencesIn } from "../entry/formula.ts";
 import { fill, h, icon } from "../kit.ts";
-import { type Area, areaOf, between, cellName, contains, last } from "../model/address.ts";
+import { type Area, areaName, areaOf, between, cellName, last } from "../model/address.ts";
 import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
+import { contentOf } from "../model/describe.ts";
 import { filters, testOn } from "../model/filters.ts";
-import { patchAt } from "../model/loader.ts";
+import { referencesIn } from "../model/formula.ts";
+import { peerPlaces } from "../model/presence.ts";
+import { listedRefusals, placeOfRefusal } from "../model/refusals.ts";
 import { cellArea, isOneCell, selection } from "../model/selection.ts";
 import { buttonWidth } from "./table.ts";
 import { across, down, rectangleOf } from "./view.ts";
 
+const longestLabel = 40;
 const referenceColors = ["#1a73e8", "#d93025", "#9334e6", "#188038", "#e37400", "#12a4af"];
 
 /** Everything here can also be done by a key, so it is hidden from screen readers. */
@@ -22,7 +25,7 @@ export const outlines: { copied?: { sheet: string; area: Area }; target?: Area; 
 
 let drawnFrom = "";
 
-type Shape = [classes: string, style: string, cell?: string];
+type Shape = [classes: string, style: string, cell?: string, label?: string];
 
 function outline(classes: string, area: Area, color = ""): Shape[] {
   const { x, y, width, height } = rectangleOf(area);
@@ -58,7 +61,7 @@ function selectionShapes(): Shape[] {
   const spill =
     cell?.spill ?? (cell?.anchor && cellAt({ row: areaOf(cell.anchor).top, column: areaOf(cell.anchor).left })?.spill);
   const changeable = book.writable && !entry();
-  const listed = changeable && patchAt(now.active)?.lists.some((list) => contains(list, now.active));
+  const listed = changeable && cell?.listed;
   return [
     ...(spill ? outline("spill", areaOf(spill)) : []),
     ...(isOneCell(now) ? [] : outline("range", now.area)),
@@ -76,6 +79,24 @@ function referenceShapes(): Shape[] {
   });
 }
 
+function labelled(classes: string, area: Area, color: string, label: string): Shape[] {
+  return outline(classes, area, color).map(([, style]) => [classes, style, areaName(area), label.slice(0, longestLabel)]);
+}
+
+function peerShapes(): Shape[] {
+  const here = peerPlaces().filter(({ sheet }) => sheet === book.sheet.name);
+  return here.flatMap(({ area, color, name }) => labelled("peer", area, color, name));
+}
+
+/** The cell shows what is saved, and this what the person wanted there. */
+function refusalShapes(): Shape[] {
+  return listedRefusals().flatMap((edit) => {
+    const [place, command] = [placeOfRefusal(edit), edit.commands?.[0]];
+    if (place?.sheet !== book.sheet.name || !command) return [];
+    return labelled("refused", place.area, "", command.kind === "cell.set" ? `Yours: ${contentOf(command)}` : "Not saved");
+  });
+}
+
 export function drawOverlay(): void {
   const { copied, target, guide } = outlines;
   const pointingElsewhere = (entry()?.sheet ?? book.sheet.name) !== book.sheet.name;
@@ -83,6 +104,8 @@ export function drawOverlay(): void {
     ...(down.frozen ? rule("freeze", "y", down.edge) : []),
     ...(across.frozen ? rule("freeze", "x", across.edge) : []),
     ...(guide ? rule("guide", guide.side, guide.at) : []),
+    ...peerShapes(),
+    ...refusalShapes(),
     ...filterButtons(),
     ...(pointingElsewhere ? [] : selectionShapes()),
     ...(copied?.sheet === book.sheet.name ? outline("copied", copied.area) : []),
@@ -91,11 +114,12 @@ export function drawOverlay(): void {
   ];
   if (shapes.join() === drawnFrom) return;
   drawnFrom = shapes.join();
-  const draw = ([classes, style, cell]: Shape) =>
+  const draw = ([classes, style, cell, label]: Shape) =>
     h(
       "div",
       { class: classes, style, "data-for": cell },
       classes.includes("drop") && icon(classes.includes("applied") ? Funnel : ChevronDown),
+      label && h("span", {}, h("b", {}, label)),
     );
   fill(overlay, shapes.map(draw));
 }

@@ -1,10 +1,15 @@
 /** Decides what a press on the grid means, from a mouse, a pen or a finger. */
+
 import { accept, cellField, edit, entry, focusGrid } from "../entry/entry.ts";
 import { canPoint } from "../entry/pointing.ts";
-import { areaOf, between, contains, covers, first, maxColumns, maxRows, type Point } from "../model/address.ts";
+import { areaOf, between, cellName, contains, covers, first, maxColumns, maxRows, type Point } from "../model/address.ts";
 import { book } from "../model/book.ts";
+import { changeSince, moment } from "../model/changes.ts";
 import { complain } from "../model/edits.ts";
-import { cellArea, isOneCell, type Selection, select, selection, spanning } from "../model/selection.ts";
+import { intact } from "../model/place.ts";
+import { showSheet } from "../model/screen.ts";
+import { acceptPlace, cellArea, isOneCell, losePlace, type Selection, select, selection, spanning } from "../model/selection.ts";
+import { inOrder, isWaiting } from "../model/waiting.ts";
 import { activeLink, followLink } from "../tools/attachments.ts";
 import { fit } from "../tools/lines.ts";
 import { openContextMenu } from "../tools/menus.ts";
@@ -46,6 +51,7 @@ function showCursor(event: PointerEvent): void {
 function settleEntry(): void {
   if (!canPoint()) accept();
   if (!entry()) focusGrid();
+  acceptPlace();
 }
 
 /** What a press selects: a cell or, on a heading, whole lines. */
@@ -63,9 +69,25 @@ function onPress(event: PointerEvent): void {
   pressed = { finger: event.pointerType === "touch", handle: part.matches(".handle"), button: part.closest(".drop") !== null };
   if (event.button !== 0) return;
   // A finger scrolls, and selects by tapping or with the handle.
-  if (pressed.button) openDropDown(part.closest<HTMLElement>(".drop")?.dataset.for ?? "");
+  if (isWaiting() && pressed.finger) return;
+  if (isWaiting()) holdClick(positionOf(event), event.shiftKey);
+  else if (pressed.button) openDropDown(part.closest<HTMLElement>(".drop")?.dataset.for ?? "");
   else if (!pressed.finger) startDrag(event, positionOf(event));
   else if (pressed.handle) dragEnd(event, selection());
+}
+
+/** A click during a wait means the cell that was under the pointer, wherever that is when its turn comes. */
+function holdClick(at: Position, extending: boolean): void {
+  const [sheet, clicked] = [book.sheet.name, moment()];
+  focusGrid();
+  inOrder(cellName(at), () => {
+    const now = intact({ sheet, area: between(at) }, changeSince(clicked).mapping);
+    settleEntry();
+    if (!now) return losePlace("The cell that you clicked was deleted.");
+    const point = first(now.area);
+    showSheet(now.sheet);
+    setCursor(selectionFrom(at, extending ? cursor().active : point, point));
+  });
 }
 
 function startDrag(event: PointerEvent, at: Position): void {
@@ -101,6 +123,11 @@ function onClick(event: MouseEvent): void {
   if ((event.ctrlKey || event.metaKey) && !entry() && activeLink()) followLink.run();
   if (!pressed.finger) return;
   const at = positionOf(event);
+  if (isWaiting()) holdClick(at, false);
+  else tap(at);
+}
+
+function tap(at: Position): void {
   const again = !entry() && isOneCell(selection()) && contains(selection().area, at) && !isOnHeading(at);
   settleEntry();
   if (again && book.writable) edit();
@@ -113,7 +140,8 @@ function onDoubleClick(event: MouseEvent): void {
   const at = positionOf(event);
   const edge = headingEdgeAt(at);
   if (entry() || pressed.finger || pressed.button) return;
-  if (edge) fit(edge.lines, edge.span).catch(complain);
+  if (isWaiting()) inOrder("F2", () => isOnHeading(at) || edit());
+  else if (edge) fit(edge.lines, edge.span).catch(complain);
   else if (pressed.handle) fillToEnd().catch(complain);
   else if (!isOnHeading(at)) edit();
 }
@@ -121,6 +149,7 @@ function onDoubleClick(event: MouseEvent): void {
 function onContextMenu(event: MouseEvent): void {
   if (event.target === cellField && entry()) return;
   event.preventDefault();
+  if (isWaiting()) return;
   accept();
   focusGrid();
   // The keyboard's menu key sends the event to the field.

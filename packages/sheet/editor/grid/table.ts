@@ -1,4 +1,5 @@
 /** Keeps an element for each cell in the window, and for no other. */
+
 import { arrange, h } from "../kit.ts";
 import {
   type Area,
@@ -16,6 +17,8 @@ import { book, fitRows } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { filterButtonAt } from "../model/filters.ts";
 import { selection } from "../model/selection.ts";
+import { isSettled } from "../model/sender.ts";
+import { isWaiting } from "../model/waiting.ts";
 import { drawCell } from "./cell.ts";
 import { neededHeight } from "./measure.ts";
 import { across, down, layOut, visibleMerges } from "./view.ts";
@@ -68,7 +71,7 @@ export function drawTable(): void {
   const lengths = { x: across.scroll, "edge-x": across.edge, "edge-y": down.edge };
   for (const [name, pixels] of Object.entries(lengths)) table.style.setProperty(`--${name}`, `${pixels}px`);
   table.classList.toggle("plain", book.sheet.view?.hide_grid_lines === true);
-  const states = { "aria-label": book.sheet.name, "aria-readonly": !book.writable, "aria-busy": book.moving };
+  const states = { "aria-label": book.sheet.name, "aria-readonly": !book.writable, "aria-busy": !isSettled() || isWaiting() };
   for (const [name, value] of Object.entries(states)) setAttribute(table, name, String(value));
 }
 

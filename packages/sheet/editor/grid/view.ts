@@ -1,9 +1,13 @@
 /** The window onto the sheet: its scroll position, and the cells that it needs. */
+
 import { h } from "../kit.ts";
-import { type Area, between, first, overlaps, type Point } from "../model/address.ts";
+import { type Area, between, contains, first, overlaps, type Point, size } from "../model/address.ts";
 import { book } from "../model/book.ts";
+import { onChange } from "../model/changes.ts";
 import { redraw } from "../model/frame.ts";
-import { type Need, need, onRename } from "../model/loader.ts";
+import { type Need, need } from "../model/loader.ts";
+import { sheetAfter, unmoved } from "../model/place.ts";
+import { listedRefusals } from "../model/refusals.ts";
 import { selection } from "../model/selection.ts";
 import { Track } from "./track.ts";
 
@@ -29,6 +33,7 @@ const sides = [
 const bars = { scrollTop: 0, scrollLeft: 0 };
 const scrollBySheet = new Map<string, [top: number, left: number]>();
 let shownSheet = "";
+let drawnActive: Point | undefined;
 let wanted: Partial<Point> | undefined;
 
 new ResizeObserver(() => {
@@ -58,7 +63,12 @@ export function reveal(point: Partial<Point>): void {
   redraw();
 }
 
-onRename((_, to) => (shownSheet = to));
+onChange(({ mapping, cause }) => {
+  shownSheet = sheetAfter(shownSheet, mapping) ?? shownSheet;
+  if (mapping === unmoved || cause !== "news") return;
+  // The cell that the person was looking at stays in sight.
+  if (drawnActive && paneAreas(0, 0).some((pane) => contains(pane, drawnActive as Point))) reveal(selection().active);
+});
 
 export function layOut(): void {
   if (shownSheet !== book.sheet.name) {
@@ -83,6 +93,7 @@ export function layOut(): void {
     scroller[scroll] = track.scroll / track.scale;
     bars[scroll] = scroller[scroll];
   }
+  drawnActive = selection().active;
   need(needs());
 }
 
@@ -108,7 +119,10 @@ function needs(): Need[] {
   if (main?.padded.top === down.frozen + 1) main.padded.top = 1;
   if (main?.padded.left === across.frozen + 1) main.padded.left = 1;
   const single = [selection().active, ...visibleMerges().map(first)].map((point) => between(point));
-  return [...panes, ...single.map((area) => ({ area, padded: area }))];
+  const sheet = book.sheet.name;
+  const clashes = listedRefusals().flatMap(({ clashes = [] }) => clashes.slice(0, 1).filter(({ area }) => size(area) === 1));
+  const cells = [...single.map((area) => ({ sheet, area })), ...clashes];
+  return [...panes.map((pane) => ({ ...pane, sheet })), ...cells.map((place) => ({ ...place, padded: place.area }))];
 }
 
 /** An area's place in the window. */

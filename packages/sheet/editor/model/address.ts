@@ -1,4 +1,5 @@
 /** Cells and rectangles. Rows and columns count from 1, as they do in the engine's answers. */
+import { carry, type Region } from "../../../../abi/bridge/client.ts";
 
 export const maxRows = 1_048_576;
 export const maxColumns = 16_384;
@@ -44,6 +45,21 @@ export function sized(corner: Point, rows: number, columns: number): Area {
 
 export function hull(a: Area, b: Area): Area {
   return between(first(between(first(a), first(b))), last(between(last(a), last(b))));
+}
+
+export function offset({ top, left, bottom, right }: Area, rows: number, columns: number): Area {
+  return { top: top + rows, left: left + columns, bottom: bottom + rows, right: right + columns };
+}
+
+export function overlap(a: Area, b: Area): Area | undefined {
+  const start = { top: Math.max(a.top, b.top), left: Math.max(a.left, b.left) };
+  return overlaps(a, b) ? { ...start, bottom: Math.min(a.bottom, b.bottom), right: Math.min(a.right, b.right) } : undefined;
+}
+
+/** The parts of an area that lie outside another. */
+export function without(area: Area, other: Area): Area[] {
+  const region = ({ top, left, bottom, right }: Area): Region => ({ scope: "area", box: [top, left, bottom, right] });
+  return carry([region(area)], [{ from: region(other) }]).flatMap(({ box }) => (box ? [boxArea(box)] : []));
 }
 
 export function contains(area: Area, { row, column }: Point): boolean {

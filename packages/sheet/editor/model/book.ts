@@ -9,19 +9,21 @@ export const pixelsPerPoint = 1.6;
 const usualHeight = 15;
 const usualPixelsWide = 100;
 
+/** An empty one that is `awaited` stands in for a sheet's layout until that arrives. */
+export type ShownLayout = Layout & { awaited?: true };
+
 export const book = {
   host: undefined as unknown as Host,
   title: "",
   userName: "",
+  actorId: "",
   writable: false,
-  /** The version that is on screen. */
+  /** The version whose cells are on screen. */
   version: 0,
-  /** Set from the person's own rearrangement until its result is on screen. */
-  moving: false,
   /** Counts the changes to what cells look like. */
   revision: 0,
   workbook: { settings: { locale: "en-US", time_zone: "UTC" }, locales: [], default_style: {}, sheets: [] } as Workbook,
-  sheet: emptyLayout(""),
+  sheet: { ...emptyLayout(""), awaited: true } as ShownLayout,
   merges: [] as Area[],
   validated: [] as Area[],
   rows: new Axis(maxRows, usualHeight * pixelsPerPoint, []),
@@ -31,12 +33,13 @@ export const book = {
 /** The heights that rows without a set one need for what they hold, as far as they have been seen. */
 const fittedHeights = new Map<number, { pixels: number; version: number }>();
 
+export const forgetFittedRows = () => fittedHeights.clear();
+
 /** A width counts the digits of the workbook's own font. A little is added, since the font on screen is seldom the author's. */
 export const pixelsPerCharacter = () => textWidth("0", book.workbook.default_style) * 1.1;
 
-/** Stands in for a sheet's layout until that arrives. */
-export function emptyLayout(name: string): Layout & { awaited?: true } {
-  return { name, awaited: true, used_rows: 0, used_columns: 0, rows: [], columns: [] };
+export function emptyLayout(name: string): Layout {
+  return { name, used_rows: 0, used_columns: 0, rows: [], columns: [] };
 }
 
 /** Asks the engine about the latest version, or an earlier one. */
@@ -58,11 +61,12 @@ export function usedPart(area: Area): Area {
   return { ...area, bottom, right: Math.max(area.left, Math.min(area.right, book.sheet.used_columns)) };
 }
 
-export function setLayout(layout: Layout): void {
-  const sameLines = layout.rows === book.sheet.rows;
-  if (layout.name !== book.sheet.name) fittedHeights.clear();
+export function setLayout(layout: ShownLayout): void {
+  const old = book.sheet;
+  const sameLines = layout.rows === old.rows && layout.columns === old.columns;
+  if (layout.name !== old.name) forgetFittedRows();
   book.sheet = layout;
-  book.merges = (layout.merges ?? []).map(areaOf);
+  if (layout.merges !== old.merges) book.merges = (layout.merges ?? []).map(areaOf);
   book.validated = (layout.validations ?? []).flatMap((rule) => rule.ranges.map(areaOf));
   if (sameLines) book.revision++;
   else measure();

@@ -1,12 +1,14 @@
 import { cellName } from "./address.ts";
 import type { CellDetails } from "./answers.ts";
-import { onSheet, query } from "./book.ts";
+import { onSheet } from "./book.ts";
+import { askInTurn } from "./edits.ts";
 import { redraw } from "./frame.ts";
 import { selection } from "./selection.ts";
+import { isSettled } from "./sender.ts";
 
-/** Reads the active cell's note, link and validation. */
-export const readDetails = () =>
-  query<CellDetails>(onSheet("cell.get", { cell: cellName(selection().active), time: Date.now() }));
+/** Asks for the active cell's note, link and validation. */
+export const detailsQuery = () => onSheet("cell.get", { cell: cellName(selection().active), time: Date.now() });
+export const readDetails = () => askInTurn<CellDetails>("read the cell", detailsQuery);
 
 /** Makes a reader of an answer that belongs to a key. It asks one question at a time, and gives nothing until the latest is answered. */
 export function latest<Answer>(ask: () => Promise<Answer>): (key: string) => Answer | undefined {
@@ -14,7 +16,8 @@ export function latest<Answer>(ask: () => Promise<Answer>): (key: string) => Ans
   let asking = false;
   return (key) => {
     if (known?.key === key) return known.answer;
-    if (asking) return undefined;
+    // Until the edits are saved, the engine may have other cells at an address.
+    if (asking || !isSettled()) return undefined;
     asking = true;
     // The loader reports a sheet that cannot be read.
     void ask()

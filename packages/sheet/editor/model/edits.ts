@@ -1,138 +1,113 @@
-/** Sends the person's edits in order, and tells the host of what has not been sent yet. */
-import { BridgeError, type Commit, type Edit, type Operation } from "../../../../abi/bridge/client.ts";
-import { showMessage } from "../kit.ts";
-import { book } from "./book.ts";
-import { redraw } from "./frame.ts";
-import { record } from "./history.ts";
-import { load } from "./loader.ts";
+/** Makes the person's edits. Each shows at once, and joins the queue. */
 
-/** Commands after which an address may mean another cell. */
-const rearranging = /^((rows|columns)\.(insert|delete)|range\.(sort|reorder|move)|sheet\.(rename|delete|restore))$/;
+import type { Operation } from "../../../../abi/bridge/client.ts";
+import { showMessage } from "../kit.ts";
+import { queue, told, toldOf } from "./ahead.ts";
+import { book } from "./book.ts";
+import { changeSince, type Moment, moment } from "./changes.ts";
+import { isEntry, overwrittenBy, rearrangesUnseen } from "./commands.ts";
+import { contentOf, describe, reason, subjectOf } from "./describe.ts";
+import { keepSoon } from "./draft.ts";
+import { redraw } from "./frame.ts";
+import { history, remember, sketchBack } from "./history.ts";
+import type { Answer } from "./loaded.ts";
+import { caughtUp } from "./loader.ts";
+import { followChain, type Pending, refuse, shiftBy } from "./pending.ts";
+import { through } from "./place.ts";
+import { dismiss, refusals } from "./refusals.ts";
+import { showChange } from "./screen.ts";
+import { lossOfPlace } from "./selection.ts";
+import { type Outcome, outcomeOf, sendNext, settled } from "./sender.ts";
+import { GivenUp, newId, waitFor } from "./waiting.ts";
 
 export const readOnly = "You can read this workbook, but not change it.";
 
-interface Job {
-  edit?: Edit;
-  /** Later jobs wait for this one, and are given up when it fails. */
-  exclusive: boolean;
-  start(): Promise<unknown>;
-  abandon(cause: Error): void;
+/** A refusal that comes this soon is shown where the person asked. A later one joins the list. */
+const patience = 1000;
+
+/** Puts an edit at the end of the queue, and draws it. */
+export function append(edit: Pending, cause: "done" | "news" = "done"): Promise<Outcome> {
+  const { id, commands } = edit;
+  const step = edit.undoes ? undefined : { id, commands, sketch: commands && sketchBack(commands) };
+  const written = cause === "done" ? (commands ?? []).flatMap(overwrittenBy).map((place) => ({ ...place, by: "You" })) : [];
+  const outcome = outcomeOf(edit);
+  queue.push(edit);
+  showChange({ mapping: through(shiftBy(edit).moves), written, cause, by: "Your draft" });
+  // A draft's moves are news to the earlier steps, which have just followed them.
+  if (step) remember(cause === "done" ? step : { id });
+  void sendNext();
+  return outcome;
 }
 
-const waiting: Job[] = [];
-const running = new Set<Promise<unknown>>();
-let blocked = false;
-let typing: Edit[] = [];
-let reported = false;
+const lossFor = (commands: Operation[]) => (commands.some(subjectOf) ? lossOfPlace() : undefined);
 
-export const isSettled = () => running.size === 0 && waiting.length === 0;
-const rearranges = (commands: Operation[]) => commands.some(({ kind }) => rearranging.test(kind));
-export const isConflict = (error: unknown) => error instanceof BridgeError && error.code === "conflict";
-
-/** Resolves when all that was sent so far has been answered. */
-export async function settled(): Promise<void> {
-  while (running.size > 0) await Promise.allSettled(running);
-}
-
-/** Records what is typed and not yet entered. */
-export function setTyping(edits: Edit[]): void {
-  typing = edits;
-  reportUnsent();
-}
-
-function reportUnsent(): void {
-  const edits = [...waiting.flatMap((job) => job.edit ?? []), ...typing];
-  const baseVersion = Math.min(...edits.map((edit) => edit.baseVersion));
-  const unsent = edits.length > 0 ? { commands: edits.flatMap((edit) => edit.commands), baseVersion } : null;
-  if (unsent || reported) void book.host.pending(unsent);
-  reported = unsent !== null;
-}
-
-function enqueue<Result>(work: () => Promise<Result>, exclusive: boolean, edit?: Edit): Promise<Result> {
-  const { promise, resolve, reject } = Promise.withResolvers<Result>();
-  const start = () => {
-    const result = work();
-    result.then(resolve, reject);
-    return result;
-  };
-  waiting.push({ edit, exclusive, start, abandon: reject });
-  startWaiting();
-  return promise;
-}
-
-function startWaiting(): void {
-  while (!blocked) {
-    const job = waiting.shift();
-    if (!job) break;
-    blocked = job.exclusive;
-    const abandonRest = () => {
-      if (!job.exclusive) return;
-      for (const later of waiting.splice(0))
-        later.abandon(new Error("The change before this one was not made. Check the place."));
-    };
-    const done: Promise<unknown> = job
-      .start()
-      .catch(abandonRest)
-      .finally(() => {
-        running.delete(done);
-        if (job.exclusive) blocked = false;
-        startWaiting();
-      });
-    running.add(done);
-  }
-  reportUnsent();
-}
-
-/** Sends an edit past the queue. It resolves once the result is on screen. */
-export async function commit(edit: Edit, onDurable: (made: Commit) => void): Promise<void> {
-  const moves = rearranges(edit.commands);
-  if (moves) book.moving = true;
-  redraw();
-  try {
-    onDurable(await book.host.edit(edit));
-    await load();
-  } finally {
-    if (moves) book.moving = false;
+/** Queues commands that were made on the screen as it was at some moment. With a `problem`, they are refused. */
+export function make(commands: Operation[], since = moment(), problem = lossFor(commands)): Promise<Outcome> {
+  const edit: Pending = { id: newId(), text: describe(commands), commands };
+  followChain([edit], changeSince(since));
+  if (problem) refuse(Object.assign(edit, { commands: undefined, last: commands[0] }), problem);
+  if (edit.state) {
+    refusals.push(edit);
+    keepSoon();
     redraw();
+    return Promise.resolve({ refused: edit });
   }
+  const outcome = append(edit);
+  const [unseen] = commands.filter(rearrangesUnseen);
+  if (unseen) waitFor(contentOf(unseen).slice(1, -1), outcome.then(caughtUp)).catch(complain);
+  return outcome;
 }
 
-/** Runs some work after all earlier edits, and before any later one. */
-export function alone(work: () => Promise<void>): Promise<void> {
-  const earlier = () => Promise.allSettled([...running]);
-  return enqueue(() => earlier().then(work), true);
-}
-
-/** Makes an edit that can be undone, and rejects when it is refused. `base` was on screen when the person began it. */
-export function attempt(commands: Operation[], base = book.version): Promise<void> {
+/** Makes an edit that the person has just asked for. */
+export function attempt(commands: Operation[], since?: Moment, problem?: string): Promise<Outcome> {
   if (!book.writable) return Promise.reject(new Error(readOnly));
-  const edit = { commands, baseVersion: base };
-  return enqueue(() => commit(edit, (made) => record({ commands, made })), rearranges(commands), edit);
+  history.undone.length = 0;
+  return make(commands, since, problem);
+}
+
+/** Resolves to why an edit was refused, if that comes soon and leaves the person nothing to decide. */
+async function objection(outcome: Promise<Outcome>): Promise<string | undefined> {
+  const { refused } = await Promise.race([outcome, new Promise<Outcome>((resolve) => setTimeout(resolve, patience, {}))]);
+  const command = refused?.commands?.[0] ?? refused?.last;
+  if (!refused || refused.clashes || (command && isEntry(command))) return undefined;
+  dismiss(refused);
+  keepSoon();
+  return refused.problem;
 }
 
 /** Makes an edit, shows why if it is refused, and resolves to whether it was made. */
-export function send(commands: Operation[], base?: number): Promise<boolean> {
-  return attempt(commands, base).then(
-    () => true,
-    (error) => complain(error) ?? false,
+export async function send(commands: Operation[], since?: Moment): Promise<boolean> {
+  const outcome = attempt(commands, since);
+  objection(outcome).then((problem) => problem && showMessage(problem), complain);
+  return outcome.then(
+    ({ refused }) => !refused,
+    () => false,
   );
-}
-
-/** The host's page shows conflicts itself. */
-export function complain(error: unknown): undefined {
-  if (!isConflict(error)) showMessage(reason(error));
-}
-
-/** Leaves out the command's number and kind, which mean nothing to the person. */
-export function reason(error: unknown): string {
-  const text = (error instanceof Error ? error.message : String(error)).replace(/^.*?command \d+( \([\w.]+\))?: /i, "");
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Makes an edit for a dialog, and resolves to why it was refused, if the dialog should say so. */
-export function submit(commands: Operation[], base?: number): Promise<string | undefined> {
-  return attempt(commands, base).then(
-    () => undefined,
-    (error) => (isConflict(error) ? undefined : reason(error)),
-  );
+export const submit = (commands: Operation[], since?: Moment) => objection(attempt(commands, since)).catch(reason);
+
+export function complain(error: unknown): undefined {
+  if (!(error instanceof GivenUp)) showMessage(reason(error));
+}
+
+/**
+ * Reads from the engine once it has all of the person's edits, so that its addresses are those on screen.
+ * If someone moves content meanwhile, it reads again.
+ */
+export async function afterEdits<Read extends { version: number }>(read: () => Promise<Read>): Promise<Read> {
+  for (;;) {
+    await settled();
+    const asked = told.version;
+    const answer = await read().catch((error) => (told.movedAt > asked ? undefined : Promise.reject(error)));
+    await toldOf(answer?.version ?? 0);
+    if (answer && told.movedAt <= asked) return answer;
+  }
+}
+
+/** Asks what the person's next step depends on. All that they do meanwhile waits. `purpose` completes "Waiting to …". */
+export async function askInTurn<Result>(purpose: string, question: () => Operation): Promise<Result> {
+  const answer = afterEdits(() => book.host.query({ query: question() }) as Promise<Answer<Result>>);
+  return (await waitFor(purpose, answer)).result;
 }

@@ -1,125 +1,123 @@
-/** Keeps what is on screen up to date. One round of queries runs at a time, and always asks for the latest need. */
-import type { Commit } from "../../../../abi/bridge/client.ts";
+/** Keeps the engine's answers up to date. One round of queries runs at a time, and always asks for the latest need. */
+import type { Operation } from "../../../../abi/bridge/client.ts";
 import { showMessage } from "../kit.ts";
-import { type Area, contains, covers, maxRows, type Point } from "./address.ts";
+import { type Area, covers, maxRows } from "./address.ts";
+import { forgetOldEffects, onServer, told, toldOf } from "./ahead.ts";
 import type { Layout, Workbook } from "./answers.ts";
-import { book, emptyLayout, query, setLayout, visibleSheets } from "./book.ts";
+import { book } from "./book.ts";
 import { redraw } from "./frame.ts";
+import { type Answer, loaded } from "./loaded.ts";
 import { Patch } from "./patch.ts";
+import { cornerOf, type Place } from "./place.ts";
+import { refresh } from "./screen.ts";
 
-/** An area that must be known, and the larger one to ask for when it is not. */
-export interface Need {
-  area: Area;
+/** Cells on screen that must be known, and the larger area to ask for when they are not. */
+export interface Need extends Place {
   padded: Area;
 }
 
 const retryAfter = 2000;
-const stale = { outline: true, cells: true };
+const mostPatches = 64;
 let needs: Need[] = [];
-let patches: Patch[] = [];
 let round: Promise<void> | undefined;
 
-const renameListeners: ((from: string, to: string) => void)[] = [];
-
-/** Tells of a new name for the sheet that is on screen. */
-export const onRename = (listener: (from: string, to: string) => void) => void renameListeners.push(listener);
-export const patchAt = (point: Point) => patches.find((patch) => contains(patch.area, point));
-export const patchCovering = (area: Area) => (round ? undefined : patches.find((patch) => covers(patch.area, area)));
-
-export function need(areas: Need[]): void {
-  needs = areas;
+export function need(places: Need[]): void {
+  needs = places;
   void load();
 }
 
-export function invalidate({ whole, moves, written }: Commit): void {
-  // Row 0 and column 0 stand for sizes and settings.
-  stale.outline ||= whole || moves.length > 0 || written.some(({ box }) => !box || box[0] === 0 || box[1] === 0);
-  stale.cells = true;
-  void load();
+/** Resolves once the screen has caught up with the versions that it was told of so far. */
+export async function caughtUp(): Promise<void> {
+  const { version } = told;
+  do await load();
+  while (round && (book.version < version || book.sheet.awaited));
 }
 
-export function showSheet(name: string): void {
-  if (name === book.sheet.name) return;
-  setLayout(emptyLayout(name));
-  patches = [];
-  stale.outline = stale.cells = true;
-  redraw();
-  void load();
-}
-
-/** Resolves once the screen has all that is known to have changed. */
+/** Resolves after one round. */
 export function load(): Promise<void> {
-  if (!round && isBehind()) {
-    round = catchUp().finally(() => {
-      round = undefined;
-      redraw();
-    });
-  }
-  return round ?? Promise.resolve();
+  if (round) return round;
+  const reads = missing();
+  if (reads.length === 0) return Promise.resolve();
+  round = readAll(reads).finally(() => {
+    round = undefined;
+    redraw();
+    void load();
+  });
+  return round;
 }
 
-const isMet = ({ area }: Need) => patches.some((patch) => covers(patch.area, area));
-const isBehind = () => stale.outline || stale.cells || !needs.every(isMet);
+const isWithin = (place: Place, others: Place[]) =>
+  others.some(({ sheet, area }) => sheet === place.sheet && covers(area, place.area));
 
-async function catchUp(): Promise<void> {
-  for (let failures = 0; isBehind(); redraw()) {
-    try {
-      await (stale.outline ? readOutline() : readCells());
-    } catch (error) {
-      // The first failure is usually a sheet that has just been renamed or deleted.
-      stale.outline = stale.cells = true;
-      if (++failures === 1) continue;
-      showMessage(`The sheet could not be read. ${(error as Error).message}`);
-      await new Promise((resolve) => setTimeout(resolve, retryAfter));
+/** The reads that would bring the screen up to date. */
+function missing(): (() => Promise<void>)[] {
+  const reads = [];
+  if ((loaded.workbook?.version ?? -1) < told.outlineAt) reads.push(readWorkbook);
+  if (!loaded.workbook) return reads;
+  for (const { sheet } of onServer(cornerOf(book.sheet.name))) {
+    const layout = loaded.layouts.find(({ version, result }) => result.name === sheet && version >= told.outlineAt);
+    if (!layout || layout.version < told.version) reads.push(() => readLayout(sheet, layout));
+  }
+  const known: Place[] = loaded.patches.filter(({ version }) => version >= told.version);
+  for (const { sheet, area, padded } of needs) {
+    const exists = book.workbook.sheets.some(({ name }) => name === sheet);
+    if (!exists || onServer({ sheet, area }).every((piece) => isWithin(piece, known))) continue;
+    for (const piece of onServer({ sheet, area: padded })) {
+      known.push(piece);
+      reads.push(() => readCells(piece));
     }
   }
+  return reads;
 }
 
-async function readOutline(): Promise<void> {
-  stale.outline = false;
-  const shown = book.sheet.name;
-  const workbook = await query<Workbook>({ kind: "workbook" });
-  const sheet = follow(shown, workbook);
-  const layout = await query<Layout>({ kind: "sheet.get", sheet });
-  for (let from_row = layout.next_row; from_row; ) {
-    const more = await query<Layout>({ kind: "sheet.get", sheet, from_row });
-    layout.rows.push(...more.rows);
-    from_row = more.next_row;
+let failures = 0;
+
+async function readAll(reads: (() => Promise<void>)[]): Promise<void> {
+  const { version, outlineAt } = told;
+  const failed = (await Promise.allSettled(reads.map((read) => read()))).find((each) => each.status === "rejected");
+  failures = failed ? failures + 1 : 0;
+  if (!failed) dropOlder(version, outlineAt);
+  refresh();
+  // The first failures are usually of a sheet that has just been renamed or deleted.
+  if (failures > 3) showMessage(`The sheet could not be read. ${failed?.reason.message}`);
+  if (failed) await new Promise((resolve) => setTimeout(resolve, failures > 3 ? retryAfter : 100 * failures));
+}
+
+/** Drops the answers that the round has replaced, and those out of sight that it has outdated. */
+function dropOlder(version: number, outlineAt: number): void {
+  loaded.patches = loaded.patches.filter((patch) => patch.version >= version).slice(-mostPatches);
+  loaded.layouts = loaded.layouts.filter((layout) => layout.version >= outlineAt);
+  book.version = Math.min(told.version, ...loaded.patches.map((patch) => patch.version));
+  if (version === told.version) forgetOldEffects();
+}
+
+async function ask<Result>(query: Operation): Promise<Answer<Result>> {
+  const answer = (await book.host.query({ query })) as Answer<Result>;
+  await toldOf(answer.version);
+  return answer;
+}
+
+async function readWorkbook(): Promise<void> {
+  loaded.workbook = await ask<Workbook>({ kind: "workbook" });
+}
+
+/** The rows can be many, so they are read only when their sizes may have changed. */
+async function readLayout(sheet: string, old?: Answer<Layout>): Promise<void> {
+  const answer = await ask<Layout>({ kind: "sheet.get", sheet, from_row: old && maxRows });
+  const { result } = answer;
+  for (let from_row = result.next_row; from_row && !old; ) {
+    const more = await ask<Layout>({ kind: "sheet.get", sheet, from_row });
+    result.rows.push(...more.result.rows);
+    from_row = more.result.next_row;
   }
-  if (book.sheet.name !== shown) return;
-  const renamed = !hasSheet(workbook, shown) && hasSheet(book.workbook, shown) && !hasSheet(book.workbook, sheet);
-  if (renamed) for (const listener of renameListeners) listener(shown, sheet);
-  else if (sheet !== shown) patches = [];
-  book.workbook = workbook;
-  setLayout(layout);
+  if (old && old.version < told.outlineAt) return;
+  if (old) Object.assign(result, { rows: old.result.rows, columns: old.result.columns });
+  loaded.layouts = [...loaded.layouts.filter((layout) => layout !== old), answer];
 }
 
-const hasSheet = ({ sheets }: Workbook, name: string) => sheets.some((sheet) => sheet.name === name);
-
-/** Picks the sheet to show: the same one, or else the one that has taken its place. */
-function follow(name: string, { sheets, settings }: Workbook): string {
-  const visible = sheets.filter((sheet) => !sheet.visibility);
-  const place = visibleSheets().findIndex((sheet) => sheet.name === name);
-  const successor = place < 0 ? sheets[settings.active_sheet ?? 0] : visible[Math.min(place, visible.length - 1)];
-  return (visible.find((sheet) => sheet.name === name) ?? successor)?.name ?? name;
-}
-
-async function readCells(): Promise<void> {
-  const { name, rows } = book.sheet;
-  const refresh = stale.cells;
-  stale.cells = false;
-  const kept = refresh ? [] : patches.filter((patch) => needs.some(({ area }) => covers(patch.area, area)));
-  const missing: Area[] = [];
-  for (const { area, padded } of needs) {
-    if (![...kept.map((patch) => patch.area), ...missing].some((known) => covers(known, area))) missing.push(padded);
-  }
-  const [layout, ...fresh] = await Promise.all([
-    refresh && query<Layout>({ kind: "sheet.get", sheet: name, from_row: maxRows }),
-    ...missing.map((area) => Patch.read(name, area)),
-  ]);
-  if (book.sheet.name !== name) return;
-  if (layout) setLayout({ ...layout, rows });
-  patches = [...fresh, ...kept];
-  if (patches.length > 0) book.version = Math.min(...patches.map((patch) => patch.version));
-  book.revision++;
+async function readCells({ sheet, area }: Place): Promise<void> {
+  const patch = await Patch.read(sheet, area);
+  await toldOf(patch.newest);
+  // Pages from before and after a move do not fit together.
+  if (patch.version === patch.newest || told.movedAt <= patch.version) loaded.patches.push(patch);
 }

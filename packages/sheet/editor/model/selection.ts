@@ -1,7 +1,9 @@
 import { type Area, areaName, between, contains, covers, first, hull, last, overlaps, type Point, size } from "./address.ts";
 import { book, mergeAt } from "./book.ts";
+import { type Moment, moment, onChange } from "./changes.ts";
 import { redraw } from "./frame.ts";
-import { onRename } from "./loader.ts";
+import { allOfSheet, cornerOf, intact, type Mapping, sheetAfter, spanned, unmoved } from "./place.ts";
+import { onVanish } from "./screen.ts";
 
 export interface Selection {
   area: Area;
@@ -17,22 +19,82 @@ export interface Direction {
 }
 
 const home = { row: 1, column: 1 };
-const bySheet = new Map<string, Selection>();
+let bySheet = new Map<string, Selection>();
 const start: Selection = { area: between(home), active: home, end: home };
 /** Where a run of Tabs began, which Enter returns to. */
 let tabbedFrom: number | undefined;
 
-/** Each change makes a new object, so a slow answer can tell that the person has moved on. */
+/** Set when someone has deleted the active cell. Nothing is changed there until the person has left its row or column. */
+let loss: { message: string; sides: (keyof Point)[] } | undefined;
+
+export const lossOfPlace = () => loss?.message;
+
+export function losePlace(message: string): void {
+  loss = { message, sides: [] };
+  redraw();
+}
+
+export function acceptPlace(): void {
+  loss = undefined;
+  redraw();
+}
+
 export const selection = (): Selection => bySheet.get(book.sheet.name) ?? start;
 
-onRename((from, to) => bySheet.set(to, bySheet.get(from) ?? start));
+/** Returns nothing if the active cell is gone, or went to another sheet. */
+export function followSelection({ area, active, end }: Selection, sheet: string, mapping: Mapping): Selection | undefined {
+  const cell = intact({ sheet, area: between(active) }, mapping);
+  if (!cell || cell.sheet !== sheetAfter(sheet, mapping)) return undefined;
+  const point = first(cell.area);
+  const range = spanned({ sheet, area }, mapping)?.area;
+  if (!range || !contains(range, point)) return { area: cell.area, active: point, end: point };
+  const corner = {
+    row: end.row === area.top ? range.top : range.bottom,
+    column: end.column === area.left ? range.left : range.right,
+  };
+  return { area: range, active: point, end: corner };
+}
 
-/** The selection as commands name it, and the version that it was made on. A dialog takes this when it opens. */
-export function target(area = selection().area): { on: { sheet: string; range: string }; base: number } {
-  return { on: { sheet: book.sheet.name, range: areaName(area) }, base: book.version };
+/** The cell that has taken the place of one that is gone, and the sides along which its line is gone too. */
+function successorOf(point: Point, sheet: string, mapping: Mapping): { point: Point; sides: (keyof Point)[] } {
+  const follow = (part: Partial<Area>) => mapping({ sheet, area: { ...cornerOf(sheet).area, ...part } })[0]?.area;
+  const [row, column] = [follow({ top: point.row, bottom: point.row }), follow({ left: point.column, right: point.column })];
+  const next = {
+    row: (row ?? follow({ top: point.row, bottom: allOfSheet.bottom }))?.top ?? point.row,
+    column: (column ?? follow({ left: point.column, right: allOfSheet.right }))?.left ?? point.column,
+  };
+  return { point: next, sides: !row ? ["row"] : !column ? ["column"] : ["row", "column"] };
+}
+
+// The person's own insertion or sort leaves the selection where it is on screen.
+onChange(({ mapping, cause, by }) => {
+  if (mapping === unmoved) return;
+  const before = new Map(bySheet).set(book.sheet.name, selection());
+  bySheet = new Map();
+  for (const [sheet, old] of before) {
+    const name = sheetAfter(sheet, mapping);
+    if (!name) continue;
+    const now = cause === "news" ? followSelection(old, sheet, mapping) : old;
+    const { point, sides } = successorOf(old.active, sheet, mapping);
+    bySheet.set(name, now ?? { area: between(point), active: point, end: point });
+    if (sheet !== book.sheet.name) continue;
+    if (!now) loss = { message: `${by} deleted or moved the cell that you were on.`, sides };
+    if (tabbedFrom) tabbedFrom = Math.max(1, tabbedFrom + (now?.active ?? point).column - old.active.column);
+  }
+});
+
+onVanish((_, by) => {
+  if (by) losePlace(`${by} deleted or hid the sheet that you were on.`);
+  else acceptPlace();
+});
+
+/** The selection as commands name it, and the moment that it was taken. A dialog takes this when it opens. */
+export function target(area = selection().area): { on: { sheet: string; range: string }; base: Moment } {
+  return { on: { sheet: book.sheet.name, range: areaName(area) }, base: moment() };
 }
 
 export function setSelection(chosen: Selection): void {
+  if (loss?.sides.some((side) => chosen.active[side] !== selection().active[side])) loss = undefined;
   bySheet.set(book.sheet.name, chosen);
   tabbedFrom = undefined;
   redraw();
@@ -75,12 +137,20 @@ export function neighbour(point: Point, { rows, columns }: Direction): Point {
   };
 }
 
+/** The cell that a key leads to. After a deleted row comes the one that has taken its place. */
+export function stepFrom(point: Point, direction: Direction): Point {
+  const side = direction.rows > 0 ? "row" : direction.columns > 0 ? "column" : undefined;
+  if (!side || loss?.sides.join() !== side) return neighbour(point, direction);
+  loss = undefined;
+  return point;
+}
+
 /** Moves on as Enter or Tab does: around a selected range, or else to the next cell. */
 export function advance(key: "Enter" | "Tab", step: 1 | -1): void {
   const now = selection();
   const along = key === "Enter" ? { rows: step, columns: 0 } : { rows: 0, columns: step };
   const origin = tabbedFrom ?? now.end.column;
-  const next = neighbour(now.end, along);
+  const next = stepFrom(now.end, along);
   if (isOneCell(now)) select(key === "Enter" && step > 0 ? { ...next, column: origin } : next);
   else setSelection({ ...now, active: nextInside(now, along, step) });
   if (key === "Tab" && isOneCell(now)) tabbedFrom = origin;

@@ -1,45 +1,49 @@
-/** Undo and redo. Each is an edit based on the version that it reverses, so what others wrote since becomes a conflict. */
-import type { Operation } from "../../../../abi/bridge/client.ts";
-import { book, query } from "./book.ts";
-import { alone, commit, isConflict } from "./edits.ts";
-import { history, rearrangedBy, rearrangedSince, remember, type Step, touchedBy } from "./history.ts";
+/** Undo and Redo take their turn in the queue, as other edits do. */
+import { queue } from "./ahead.ts";
+import { subjectOf } from "./describe.ts";
+import { append, make } from "./edits.ts";
+import { history, type Step } from "./history.ts";
+import { caughtUp } from "./loader.ts";
+import { shiftBy } from "./pending.ts";
+import { type Place, reversed, through } from "./place.ts";
+import { showChange } from "./screen.ts";
+import { conclude, isSent, sendNext } from "./sender.ts";
+import { newId, waitFor } from "./waiting.ts";
 
-const undoFields = new Set("kind sheet to_sheet name to range row column count what protected keys header".split(" "));
+const subject = ({ commands: [command] = [] }: Step): Place | undefined => command && subjectOf(command);
 
-/** The engine, at the version before a step, knows how to get back there. */
-async function inverseOf({ commands, made }: Step): Promise<Operation[]> {
-  const outline = commands.map((command) => Object.fromEntries(Object.entries(command).filter(([name]) => undoFields.has(name))));
-  const question = { kind: "undo", commands: outline, written: made.written.map((region) => ({ region })) };
-  const inverse: Operation[] = [];
-  for (let from: number | undefined = 0; from !== undefined; ) {
-    const page: { commands: Operation[]; next?: number } = await query({ ...question, from }, made.version - 1);
-    inverse.push(...page.commands);
-    from = page.next;
+/** Takes back the latest step. `show` is given its cells once they are back. */
+export async function undo(show: (place: Place) => void): Promise<void> {
+  const step = history.done.pop();
+  if (!step) return;
+  history.undone.push(step);
+  const last = queue.at(-1);
+  if (last?.id === step.id && !isSent(last)) {
+    queue.pop();
+    showChange({ mapping: through(reversed(shiftBy(last).moves)), written: [], cause: "done", by: "You" });
+    conclude(last, {});
+    void sendNext();
+  } else {
+    const outcome = append({
+      id: newId(),
+      text: "(undo)",
+      commands: step.sketch ?? [],
+      undoes: { id: step.id, made: step.made },
+    });
+    if (!step.sketch) await waitFor("undo", outcome.then(caughtUp));
   }
-  return inverse;
+  const place = subject(step);
+  if (place) show(place);
 }
 
-/** Takes the latest step from one list to the other, and resolves to it. */
-async function travel(from: Step[], to: Step[], commandsFor: (step: Step) => Promise<Operation[]>): Promise<Step | undefined> {
-  let step: Step | undefined;
-  await alone(async () => {
-    step = book.writable ? from.pop() : undefined;
-    if (!step) return;
-    const { commands, made } = step;
-    try {
-      if (touchedBy(made).some(({ scope }) => rearrangedSince(made.version, scope))) {
-        throw new Error("The sheet has been rearranged since. History has its earlier versions.");
-      }
-      const edit = { commands: await commandsFor(step), baseVersion: made.version };
-      if (edit.commands.length > 0) await commit(edit, (latest) => remember(to, { commands, made: latest }));
-    } catch (error) {
-      // The steps beyond this one count on the cells being where it would have put them.
-      if (!isConflict(error) || rearrangedBy(made).length > 0) from.length = 0;
-      throw error;
-    }
-  });
-  return step;
+export function redo(show: (place: Place) => void): void {
+  const step = history.undone.pop();
+  if (!step) return;
+  if (!step.commands) {
+    history.undone.length = 0;
+    throw new Error("That cannot be done again, since its cells were deleted or parted.");
+  }
+  void make(step.commands, undefined, "");
+  const place = subject(step);
+  if (place) show(place);
 }
-
-export const undo = () => travel(history.done, history.undone, inverseOf);
-export const redo = () => travel(history.undone, history.done, async (step) => step.commands);

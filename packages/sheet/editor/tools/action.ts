@@ -3,19 +3,22 @@ import { accept } from "../entry/entry.ts";
 import { type Action, showMessage } from "../kit.ts";
 import { book } from "../model/book.ts";
 import { complain, readOnly } from "../model/edits.ts";
+import { inOrder } from "../model/waiting.ts";
 
 type Look = Partial<Pick<Action, "shortcut" | "active" | "enabled">> & { icon?: IconNode };
 
 const byShortcut = new Map<string, Action>();
 
-/** An action that any reader may use. It first enters what is being typed. Its shortcut works from the grid. */
+/** An action that any reader may use. It takes its turn, and first enters what is being typed. Its shortcut works from the grid. */
 export function viewing(label: string, run: () => unknown, look: Look = {}): Action {
   const action = {
     ...look,
     label,
     run() {
-      accept();
-      return (async () => run())().catch(complain);
+      inOrder(label, () => {
+        accept();
+        (async () => run())().catch(complain);
+      });
     },
   };
   if (look.shortcut) byShortcut.set(look.shortcut, action);

@@ -4,16 +4,16 @@ import { ask, fieldsOf } from "../kit.ts";
 import { cellName } from "../model/address.ts";
 import type { Link } from "../model/answers.ts";
 import { book } from "../model/book.ts";
+import { cellAt } from "../model/cells.ts";
 import { readDetails } from "../model/details.ts";
 import { submit } from "../model/edits.ts";
-import { patchAt } from "../model/loader.ts";
 import { selection, target } from "../model/selection.ts";
 import { editing, viewing } from "./action.ts";
 import { goToAddress } from "./names.ts";
 
 async function askForNote() {
-  const [{ on, base }, cell] = [target(), cellName(selection().active)];
   const { note } = await readDetails();
+  const [{ on, base }, cell] = [target(), cellName(selection().active)];
   return ask(
     `Note on ${cell}`,
     fieldsOf({ text: { label: "Text, or nothing to remove the note", type: "multiline", value: note } }),
@@ -30,8 +30,8 @@ function destination(address: string) {
 }
 
 async function askForLink() {
-  const [{ on, base }, cell] = [target(), cellName(selection().active)];
   const { link, text } = await readDetails();
+  const [{ on, base }, cell] = [target(), cellName(selection().active)];
   return ask(
     `Link from ${on.range}`,
     fieldsOf({
@@ -49,7 +49,7 @@ async function askForLink() {
   );
 }
 
-export const activeLink = (): Link | undefined => patchAt(selection().active)?.link(selection().active);
+export const activeLink = (): Link | undefined => cellAt(selection().active)?.link;
 
 function follow() {
   const { url, location } = activeLink() ?? {};

@@ -1,48 +1,49 @@
 /** Undo, selecting, filling and other small actions of the grid. */
+
 import { Eraser, Redo2, Sigma, Undo2 } from "lucide";
-import { edit, entry } from "../entry/entry.ts";
-import { showMessage } from "../kit.ts";
+import { edit } from "../entry/entry.ts";
 import {
   type Area,
   areaName,
   between,
-  boxArea,
   covers,
   everything,
-  height,
   maxColumns,
   maxRows,
+  type Point,
+  wholeColumns,
+  wholeRows,
   width,
 } from "../model/address.ts";
 import { book, onSheet, visibleSheets } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
-import { isSettled, send } from "../model/edits.ts";
-import { history, type Step, touchedBy } from "../model/history.ts";
+import { ends, type Lines } from "../model/commands.ts";
+import { send } from "../model/edits.ts";
+import { history } from "../model/history.ts";
+import type { Place } from "../model/place.ts";
 import { isOneCell, selectArea, selection } from "../model/selection.ts";
 import { redo as redoStep, undo as undoStep } from "../model/undo.ts";
+import { afterWait, isWaiting } from "../model/waiting.ts";
 import { alsoOn, editing, viewing } from "./action.ts";
 import { clearing } from "./format.ts";
 import { goTo } from "./names.ts";
 import { blockAround } from "./sort.ts";
 
-const patience = 1500;
-
-/** Shows where a step was undone or redone, unless the person has moved on. */
-async function showing(travel: () => Promise<Step | undefined>) {
-  const before = selection();
-  const notice = setTimeout(showMessage, patience, "This takes a moment. What you type meanwhile is kept.");
-  const step = await travel().finally(() => clearTimeout(notice));
-  const [region] = step ? touchedBy(step.made) : [];
-  if (!region || entry() || selection() !== before || !visibleSheets().some(({ name }) => name === region.scope)) return;
-  goTo(region.scope, region.box && covers(everything, boxArea(region.box)) ? boxArea(region.box) : undefined);
+/** Shows where a step was undone or redone. */
+function show({ sheet, area }: Place): void {
+  if (!visibleSheets().some(({ name }) => name === sheet)) return;
+  const { active } = selection();
+  const row = wholeColumns(area) ? active.row : area.top;
+  const column = wholeRows(area) ? active.column : area.left;
+  goTo(sheet, wholeRows(area) || wholeColumns(area) ? between({ row, column }) : area);
 }
 
-export const undo = editing("Undo", () => showing(undoStep), {
+export const undo = editing("Undo", () => undoStep(show), {
   icon: Undo2,
   shortcut: "Mod-z",
-  enabled: () => history.done.length > 0 || !isSettled(),
+  enabled: () => history.done.length > 0 || isWaiting(),
 });
-export const redo = editing("Redo", () => showing(redoStep), {
+export const redo = editing("Redo", () => redoStep(show), {
   icon: Redo2,
   shortcut: "Mod-y",
   enabled: () => history.undone.length > 0,
@@ -58,24 +59,25 @@ viewing("Select rows", widen({ left: 1, right: maxColumns }), { shortcut: "Shift
 
 /** Selects the block around the active cell, and the second time the whole sheet. */
 async function selectMore() {
+  const { area } = await blockAround();
   const before = selection();
-  const { area } = await blockAround(before.active);
-  if (selection() === before && !entry()) selectArea(covers(before.area, area) ? everything : area, before.active);
+  selectArea(covers(before.area, area) ? everything : area, before.active);
 }
 viewing("Select all", selectMore, { shortcut: "Mod-a" });
 
-/** Repeats the selection's first line or, when it has only one, the line before it. */
-function fillAlong(start: "top" | "left", end: "bottom" | "right", lines: (area: Area) => number) {
-  const { area } = selection();
-  const range = { ...area, [start]: Math.max(1, area[start] - (lines(area) === 1 ? 1 : 0)) };
+/** Repeats the selection's first line that shows or, when it has only one, the line that shows before it. */
+function fillAlong(lines: Lines) {
+  const [{ area }, axis, [start, end]] = [selection(), book[lines], ends[lines]];
+  const shown = axis.size(area[start]) > 0 ? area[start] : Math.min(axis.step(area[start], 1), area[end]);
+  const range = { ...area, [start]: area[start] === area[end] ? axis.step(area[start], -1) : shown };
   return send([
     onSheet("range.fill", { source: areaName({ ...range, [end]: range[start] }), range: areaName(range), visible_only: true }),
   ]);
 }
 
 export const fills = [
-  editing("Fill down", () => fillAlong("top", "bottom", height), { shortcut: "Mod-d" }),
-  editing("Fill right", () => fillAlong("left", "right", width), { shortcut: "Mod-r" }),
+  editing("Fill down", () => fillAlong("rows"), { shortcut: "Mod-d" }),
+  editing("Fill right", () => fillAlong("columns"), { shortcut: "Mod-r" }),
 ];
 
 /** The present moment in the workbook's time zone, as 2024-03-31 14:05. */
@@ -104,13 +106,13 @@ async function total(name: string) {
   if (!isNumber(end.row, end.column)) return edit(`=${name}(`);
   const start = { ...end };
   while (isNumber(start.row, start.column)) start[side]--;
+  const begin = (from: Point, to: Point) => edit(`=${name}(${areaName(between(from, to))})`);
+  if (start[side] === 0 || cellAt(start)) return begin({ ...start, [side]: start[side] + 1 }, end);
   // Past the loaded cells, the numbers are taken to reach the edge of their block.
-  if (start[side] > 0 && !cellAt(start)) {
-    const block = await blockAround(end);
-    start[side] = side === "row" ? block.area.top - (block.header ? 0 : 1) : block.area.left - 1;
-  }
-  start[side]++;
-  if (selection().active === active && !entry()) edit(`=${name}(${areaName(between(start, end))})`);
+  const last = () => ({ ...selection().active, [side]: selection().active[side] - 1 });
+  const block = await blockAround(last);
+  const edge = side === "row" ? block.area.top + Number(block.header) : block.area.left;
+  afterWait(() => begin({ ...last(), [side]: edge }, last()));
 }
 
 export const totals = Object.entries({ Sum: "SUM", Average: "AVERAGE", Count: "COUNT", Smallest: "MIN", Largest: "MAX" }).map(

@@ -1,14 +1,15 @@
 /** Says what there is to know of the active cell: on a card beside it, and to a screen reader. */
+
 import { entry } from "../entry/entry.ts";
 import { beneath, rectangleOf } from "../grid/view.ts";
 import { fill, h, place } from "../kit.ts";
 import { areaName, cellName, contains } from "../model/address.ts";
 import type { Cell, CellDetails } from "../model/answers.ts";
-import { book } from "../model/book.ts";
-import { cellAt } from "../model/cells.ts";
-import { latest, readDetails } from "../model/details.ts";
+import { book, query } from "../model/book.ts";
+import { cellAt, inputAt } from "../model/cells.ts";
+import { detailsQuery, latest } from "../model/details.ts";
 import { filterButtonAt } from "../model/filters.ts";
-import { patchAt } from "../model/loader.ts";
+import { refusalAt } from "../model/refusals.ts";
 import { cellArea, isOneCell, selection } from "../model/selection.ts";
 import { activeLink, followLink } from "./attachments.ts";
 
@@ -24,7 +25,7 @@ const errors: Record<string, string> = {
   "#VALUE!": "The formula was given the wrong kind of value, such as text for a number.",
   "#SPILL!": "The result needs more cells, and some of them are not empty.",
 };
-const detailsFor = latest(readDetails);
+const detailsFor = latest(() => query<CellDetails>(detailsQuery()));
 let drawnFrom = "";
 
 function warningFor({ flag, invalid, value }: Cell, details?: CellDetails): string | undefined {
@@ -39,18 +40,17 @@ function warningFor({ flag, invalid, value }: Cell, details?: CellDetails): stri
 export function drawCard(): void {
   const now = selection();
   const name = cellName(now.active);
-  const [cell, patch, link] = [cellAt(now.active), patchAt(now.active), activeLink()];
-  const worthAsking = cell?.flag || patch?.notes.has(name) || book.validated.some((area) => contains(area, now.active));
+  const [cell, link] = [cellAt(now.active), activeLink()];
+  const worthAsking = cell?.flag || cell?.noted || book.validated.some((area) => contains(area, now.active));
   const details = worthAsking ? detailsFor([book.sheet.name, name, book.version].join()) : undefined;
-  const warning = cell && warningFor(cell, details);
+  const refused = refusalAt(book.sheet.name, now.active);
+  const warning = refused ? `Your entry is not saved. ${refused.problem}` : cell && warningFor(cell, details);
   const note = details?.note && (details.note_author ? `${details.note_author}: ${details.note}` : details.note);
   const lines = [warning, note, details?.validation?.prompt].filter((line) => line);
   const address = link?.url ?? link?.location;
 
-  const listed = filterButtonAt(now.active)
-    ? "has a filter"
-    : patch?.lists.some((area) => contains(area, now.active)) && "has a list";
-  const formula = cell?.input.startsWith("=") && `formula ${cell.input}`;
+  const listed = filterButtonAt(now.active) ? "has a filter" : cell?.listed && "has a list";
+  const formula = cell?.input.startsWith("=") && `formula ${inputAt(now.active) ?? cell.input}`;
   const spoken = [!isOneCell(now) && `${areaName(now.area)} selected`, name, cell && (cell.text || "empty"), formula, listed];
   const words = [...spoken, ...lines, address && `link to ${address}`].filter(Boolean).join(", ");
   if (words !== drawnFrom) {

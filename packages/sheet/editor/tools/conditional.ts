@@ -4,7 +4,9 @@ import { ask, fieldsOf, fill, h, openDialog } from "../kit.ts";
 import type { Rule } from "../model/answers.ts";
 import { book, onSheet } from "../model/book.ts";
 import { send, submit } from "../model/edits.ts";
+import { caughtUp } from "../model/loader.ts";
 import { target } from "../model/selection.ts";
+import { isSettled, settled } from "../model/sender.ts";
 import { editing } from "./action.ts";
 import { boundFormula, comparisons, isRange, showFields } from "./rules.ts";
 
@@ -84,12 +86,16 @@ function describe({ type = "", operator = "", formulas = [], text }: Rule): stri
 function manage() {
   const list = h("ul", { class: "items" });
   const item = (rule: Rule, index: number) => {
-    const base = book.version;
     const background = rgb(rule.style?.fill?.color);
     const style = `background:${background ?? "none"};color:${inkOf(rgb(rule.style?.font?.color), background) || "inherit"}`;
     // A rule is named by its place, which someone else's new rule would shift.
-    const unmoved = () => JSON.stringify(book.sheet.conditionals?.[index]) === JSON.stringify(rule);
-    const remove = () => (unmoved() ? send([onSheet("conditional.clear", { priority: index + 1 })], base).then(draw) : draw());
+    const unmoved = () => isSettled() && JSON.stringify(book.sheet.conditionals?.[index]) === JSON.stringify(rule);
+    const remove = () =>
+      unmoved()
+        ? send([onSheet("conditional.clear", { priority: index + 1 })])
+            .then(caughtUp)
+            .then(draw)
+        : draw();
     return h(
       "li",
       {},
@@ -101,7 +107,11 @@ function manage() {
   const draw = (): void =>
     fill(list, book.sheet.conditionals?.map(item) ?? h("li", { class: "muted" }, "This sheet has no rules."));
   draw();
-  const add = h("button", { type: "button", onclick: () => addRule().then(draw) }, `Add a rule for ${target().on.range}`);
+  const add = h(
+    "button",
+    { type: "button", onclick: () => addRule().then(settled).then(caughtUp).then(draw) },
+    `Add a rule for ${target().on.range}`,
+  );
   return openDialog("Conditional formats", [list, add]);
 }
 

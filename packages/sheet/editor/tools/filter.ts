@@ -1,11 +1,13 @@
 /** Turning a filter on, and the panel behind each of its buttons. */
+
 import { Funnel } from "lucide";
 import { beneath } from "../grid/view.ts";
 import { fill, h, openPopover } from "../kit.ts";
-import { areaName, between, cellName, columnName, type Point } from "../model/address.ts";
+import { areaName, between, cellName, columnName } from "../model/address.ts";
 import type { FilterColumn } from "../model/answers.ts";
-import { book, onSheet, query } from "../model/book.ts";
-import { send } from "../model/edits.ts";
+import { book, onSheet } from "../model/book.ts";
+import { moment } from "../model/changes.ts";
+import { askInTurn, send } from "../model/edits.ts";
 import { filterAt, filters, testOn } from "../model/filters.ts";
 import { selection } from "../model/selection.ts";
 import { editing } from "./action.ts";
@@ -26,9 +28,10 @@ const tests = {
 const presentFilter = () => filterAt(selection().active) ?? (book.sheet.filter && filters()[0]);
 
 async function toggle() {
-  const [present, sheet, base] = [presentFilter(), book.sheet.name, book.version];
+  const present = presentFilter();
   if (present) return send([onSheet("filter.clear", { range: areaName(present.area) })]);
-  return send([{ kind: "filter.set", sheet, range: areaName((await selectedBlock()).area), columns: [] }], base);
+  const { area } = await selectedBlock();
+  return send([onSheet("filter.set", { range: areaName(area), columns: [] })]);
 }
 
 export const toggleFilter = editing("Filter", toggle, {
@@ -71,15 +74,18 @@ function valueList(values: string[], passing: Set<string>) {
   return { search, list, chosen: () => matching().filter((value) => passing.has(value)) };
 }
 
-export async function openFilter(header: Point): Promise<void> {
+/** Opens the panel of the active cell, which is a filter's heading. */
+export async function openFilter(): Promise<void> {
+  const block = await blockAround();
+  const [header, sheet, base] = [selection().active, book.sheet.name, moment()];
   const filter = filterAt(header);
   if (!filter) return;
-  const [sheet, base, old] = [book.sheet.name, book.version, testOn(filter, header.column)];
-  const block = await blockAround(header);
+  const old = testOn(filter, header.column);
   const range = areaName(
     between({ ...header, row: header.row + 1 }, { ...header, row: Math.max(block.area.bottom, header.row + 1) }),
   );
-  const found = await query<{ values: string[]; blanks?: boolean; truncated?: boolean }>({ kind: "filter.values", sheet, range });
+  const question = () => ({ kind: "filter.values", sheet, range });
+  const found = await askInTurn<{ values: string[]; blanks?: boolean; truncated?: boolean }>("list the values", question);
   const values = [...found.values, ...(found.blanks ? [""] : [])];
   const byValues = old?.values || old?.blanks;
   const { search, list, chosen } = valueList(

@@ -27,11 +27,13 @@ export const fontToggles = [
   fontToggle("Strikethrough", "strike", icons.Strikethrough, "Mod-5"),
 ];
 
+const paint = (style: object) => editing("Colour", () => restyle(style)).run();
+
 export const colors = {
-  text: { value: () => rgb(activeStyle().font?.color) ?? null, choose: (color: string | null) => restyle({ font: { color } }) },
+  text: { value: () => rgb(activeStyle().font?.color) ?? null, choose: (color: string | null) => paint({ font: { color } }) },
   fill: {
     value: () => rgb(activeStyle().fill?.color) ?? null,
-    choose: (color: string | null) => restyle({ fill: color && { color } }),
+    choose: (color: string | null) => paint({ fill: color && { color } }),
   },
 };
 

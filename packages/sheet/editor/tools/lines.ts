@@ -1,17 +1,19 @@
 /** Inserting, deleting, sizing, hiding and freezing rows and columns. */
+
 import { BetweenHorizontalStart, BetweenVerticalStart, EyeOff, Trash2 } from "lucide";
 import { padding, textWidth } from "../grid/measure.ts";
 import { down } from "../grid/view.ts";
 import { ask, fieldsOf, type MenuItem } from "../kit.ts";
 import { clamp, columnName, wholeColumns, wholeRows } from "../model/address.ts";
 import { book, onSheet, pixelsPerCharacter, pixelsPerPoint, usedPart } from "../model/book.ts";
-import { send, submit } from "../model/edits.ts";
+import { type Moment, moment } from "../model/changes.ts";
+import type { Lines } from "../model/commands.ts";
+import { afterEdits, send, submit } from "../model/edits.ts";
 import { checkUnfiltered } from "../model/filters.ts";
 import { Patch } from "../model/patch.ts";
 import { selection } from "../model/selection.ts";
+import { waitFor } from "../model/waiting.ts";
 import { alsoOn, editing } from "./action.ts";
-
-export type Lines = "rows" | "columns";
 
 const measures = {
   rows: { name: "height", unit: "points", scale: () => pixelsPerPoint, most: 409 },
@@ -30,7 +32,7 @@ function command(lines: Lines, verb: string, [first, last] = selectedLines(lines
   return onSheet(`${lines}.${verb}`, { ...start, count: last - first + 1, ...fields });
 }
 
-export function resize(lines: Lines, span: [number, number], pixels: number, base: number) {
+export function resize(lines: Lines, span: [number, number], pixels: number, base: Moment) {
   const { name, scale, most } = measures[lines];
   return send([command(lines, "set", span, { [name]: clamp(Math.floor((pixels / scale()) * 100) / 100, 1, most) })], base);
 }
@@ -45,7 +47,11 @@ export async function fit(lines: Lines, [first, last] = selectedLines(lines)) {
     bottom: down.window()[0] + fittedRows / 2,
     right: last,
   });
-  const patch = await Patch.read(sheet, area);
+  const base = moment();
+  const patch = await waitFor(
+    "measure the columns",
+    afterEdits(() => Patch.read(sheet, area)),
+  );
   const widest = new Map<number, number>();
   for (const { text, style, column, row } of patch.cells.values()) {
     if (!text || book.merges.some((merge) => merge.top === row && merge.left === column && merge.right > column)) continue;
@@ -57,12 +63,12 @@ export async function fit(lines: Lines, [first, last] = selectedLines(lines)) {
     ...command(lines, "set", [column, column], { width: width(pixels) }),
     sheet,
   }));
-  return commands.length > 0 && send(commands, patch.version);
+  return commands.length > 0 && send(commands, base);
 }
 
 function askForSize(lines: Lines) {
   const { name, unit, scale, most } = measures[lines];
-  const [span, base] = [selectedLines(lines), book.version];
+  const [span, sheet, base] = [selectedLines(lines), book.sheet.name, moment()];
   const value = Math.round((book[lines].size(span[0]) / scale()) * 10) / 10;
   return ask(
     lines === "rows" ? "Row height" : "Column width",
@@ -75,7 +81,7 @@ function askForSize(lines: Lines) {
       },
     }),
     "Apply",
-    ({ size }) => submit([command(lines, "set", span, { [name]: size ? Number(size) : null })], base),
+    ({ size }) => submit([command(lines, "set", span, { sheet, [name]: size ? Number(size) : null })], base),
   );
 }
 

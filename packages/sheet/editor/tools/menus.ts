@@ -1,7 +1,7 @@
 /** Arranges the actions into the toolbar and the grid's context menu. */
 import * as icons from "lucide";
 import { clipboardActions, specialPastes } from "../clipboard/clipboard.ts";
-import { accept, focusGrid } from "../entry/entry.ts";
+import { focusGrid } from "../entry/entry.ts";
 import { type Anchor, button, colorPicker, createToolbar, type MenuItem, menuButton, openMenu, select } from "../kit.ts";
 import { wholeColumns, wholeRows } from "../model/address.ts";
 import { book } from "../model/book.ts";
@@ -28,8 +28,7 @@ const { rows, columns } = lineActions;
 
 function fontChoice(label: string, field: "name" | "size", width: string, options: (string | number)[]) {
   const choose = (value: string) => {
-    accept();
-    void restyle({ font: { [field]: field === "size" ? Number(value) : value } });
+    editing(label, () => restyle({ font: { [field]: field === "size" ? Number(value) : value } })).run();
     focusGrid();
   };
   const value = () => String(activeStyle().font?.[field] ?? "");

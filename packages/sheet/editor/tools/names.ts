@@ -1,17 +1,23 @@
 /** Going to places, and naming them. */
+
 import type { Region } from "../../../../abi/bridge/client.ts";
 import { reveal } from "../grid/view.ts";
 import { ask, fieldsOf, fill, h, openDialog } from "../kit.ts";
-import { type Area, areaName, boxArea, first, parseArea, quoteSheet, size } from "../model/address.ts";
+import { type Area, areaName, boxArea, first, parseArea, quoteSheet, size, unquoteSheet } from "../model/address.ts";
 import type { Name } from "../model/answers.ts";
-import { book, query, visibleSheets } from "../model/book.ts";
-import { send, submit } from "../model/edits.ts";
-import { showSheet } from "../model/loader.ts";
-import { select, selectArea, selection } from "../model/selection.ts";
+import { book, visibleSheets } from "../model/book.ts";
+import { moment } from "../model/changes.ts";
+import { askInTurn, send, submit } from "../model/edits.ts";
+import { caughtUp } from "../model/loader.ts";
+import { showSheet } from "../model/screen.ts";
+import { acceptPlace, select, selectArea, selection } from "../model/selection.ts";
+import { settled } from "../model/sender.ts";
+import { GivenUp } from "../model/waiting.ts";
 
 export function goTo(sheet: string, area?: Area): void {
   if (!visibleSheets().some(({ name }) => name === sheet)) throw new Error(`The sheet ${sheet} is hidden.`);
   showSheet(sheet);
+  acceptPlace();
   if (!area) return;
   if (size(area) === 1) select(first(area));
   else selectArea(area);
@@ -20,9 +26,11 @@ export function goTo(sheet: string, area?: Area): void {
 
 /** Goes to cells, a sheet, a table or a defined name. */
 export async function goToAddress(address: string): Promise<void> {
-  const area = parseArea(address);
-  if (area) return goTo(book.sheet.name, area);
-  const [region] = (await query<{ regions: Region[] }>({ kind: "regions", address })).regions;
+  const [, named, range = ""] = /^(?:(.+)!)?([^!]+)$/s.exec(address) ?? [];
+  const sheet = named === undefined ? book.sheet.name : unquoteSheet(named);
+  const area = parseArea(range);
+  if (area && book.workbook.sheets.some(({ name }) => name === sheet)) return goTo(sheet, area);
+  const [region] = (await askInTurn<{ regions: Region[] }>("find the place", () => ({ kind: "regions", address }))).regions;
   const box = region?.box && boxArea(region.box);
   if (region) goTo(region.scope, box && { ...box, top: Math.max(box.top, 1), left: Math.max(box.left, 1) });
 }
@@ -36,13 +44,13 @@ export async function goToOrName(text: string): Promise<void> {
     await goToAddress(text);
   } catch (error) {
     const known = findName(text) || book.workbook.sheets.some(({ name }) => name.toLowerCase() === text.toLowerCase());
-    if (known || !book.writable || !/^[\p{L}_][\p{L}\d_.]*$/u.test(text)) throw error;
+    if (error instanceof GivenUp || known || !book.writable || !/^[\p{L}_][\p{L}\d_.]*$/u.test(text)) throw error;
     await askForName({ name: text, formula: selectionFormula() });
   }
 }
 
 function askForName({ name, formula, comment }: Name) {
-  const base = book.version;
+  const base = moment();
   return ask(
     "Name cells",
     fieldsOf({
@@ -58,7 +66,12 @@ function askForName({ name, formula, comment }: Name) {
 export function manageNames(): HTMLDialogElement {
   const list = h("ul", { class: "items" });
   const act = (label: string, subject: string, run: () => Promise<unknown>) =>
-    book.writable && h("button", { type: "button", "aria-label": `${label} ${subject}`, onclick: () => run().then(draw) }, label);
+    book.writable &&
+    h(
+      "button",
+      { type: "button", "aria-label": `${label} ${subject}`, onclick: () => run().then(settled).then(caughtUp).then(draw) },
+      label,
+    );
   const item = (each: Name) =>
     h(
       "li",

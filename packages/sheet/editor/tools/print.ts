@@ -5,7 +5,7 @@ import { isWrapped, padding, textWidth } from "../grid/measure.ts";
 import { ask, fieldsOf, h } from "../kit.ts";
 import { type Area, everything, size } from "../model/address.ts";
 import { book, usedPart } from "../model/book.ts";
-import { settled } from "../model/edits.ts";
+import { afterEdits } from "../model/edits.ts";
 import { Patch, type StyledCell } from "../model/patch.ts";
 import { isOneCell, selection } from "../model/selection.ts";
 import { viewing } from "./action.ts";
@@ -72,7 +72,7 @@ function printedRows(patch: Patch, rows: number[], band: number[]): HTMLElement[
 }
 
 async function documentFor({ area, orientation, fit, lines }: Setup): Promise<string> {
-  const patch = await Patch.read(book.sheet.name, area);
+  const patch = await afterEdits(() => Patch.read(book.sheet.name, area));
   const [rows, columns] = [book.rows.shown(area.top, area.bottom), book.columns.shown(area.left, area.right)];
   const frozen = book.sheet.view?.frozen_rows ?? 0;
   const table = (band: number[]) => {
@@ -96,8 +96,7 @@ async function documentFor({ area, orientation, fit, lines }: Setup): Promise<st
     .join("");
 }
 
-async function askAndPrint() {
-  await settled();
+function askAndPrint() {
   const selected = selection();
   const wide = book.columns.offset(book.sheet.used_columns + 1) > pageWidths.portrait;
   return ask(

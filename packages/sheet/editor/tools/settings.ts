@@ -1,12 +1,13 @@
 import { Settings } from "lucide";
 import { ask, fieldsOf } from "../kit.ts";
 import { book } from "../model/book.ts";
+import { moment } from "../model/changes.ts";
 import { submit } from "../model/edits.ts";
 import { editing } from "./action.ts";
 
 function askForSettings() {
   const { settings, locales } = book.workbook;
-  const base = book.version;
+  const base = moment();
   const languages = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
   const zones = new Set(["UTC", settings.time_zone, ...Intl.supportedValuesOf("timeZone")]);
   return ask(

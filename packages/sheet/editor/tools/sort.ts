@@ -1,9 +1,10 @@
 import { ArrowDownAZ, ArrowUpZA } from "lucide";
 import { ask, type Field, fieldsOf, type MenuItem, showMessage } from "../kit.ts";
-import { type Area, areaName, areaOf, cellName, columnName, first, height, type Point, width } from "../model/address.ts";
-import { book, onSheet, query, usedPart } from "../model/book.ts";
+import { type Area, areaName, areaOf, cellName, columnName, first, height, width } from "../model/address.ts";
+import { book, onSheet, usedPart } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
-import { send, settled, submit } from "../model/edits.ts";
+import { moment } from "../model/changes.ts";
+import { askInTurn, send, submit } from "../model/edits.ts";
 import { filterAt } from "../model/filters.ts";
 import { isOneCell, selection } from "../model/selection.ts";
 import { editing } from "./action.ts";
@@ -11,17 +12,23 @@ import { editing } from "./action.ts";
 export interface Block {
   area: Area;
   header: boolean;
+  /** How many of its last rows add up those above. A sort leaves them where they are. */
+  totals: number;
 }
 
-/** The filtered range or the block of filled cells around a cell. */
-export async function blockAround(point: Point): Promise<Block> {
-  const question = onSheet("range.block", { cell: cellName(point) });
-  await settled();
-  const filter = filterAt(point);
-  const { range, header = false } = await query<{ range: string; header?: boolean }>(question);
-  if (!filter) return { area: areaOf(range), header };
-  return { area: grownToBlock(filter.area, areaOf(range)), header: true };
+/** The filtered range or the block of filled cells around a cell, which is the active one unless `cell` gives another. */
+export async function blockAround(cell = () => selection().active): Promise<Block> {
+  const question = () => onSheet("range.block", { cell: cellName(cell()) });
+  const found = await askInTurn<{ range: string; header?: boolean; totals?: number }>("find the list", question);
+  const { header = false, totals = 0 } = found;
+  const [block, filter] = [areaOf(found.range), filterAt(cell())];
+  if (!filter) return { area: block, header, totals };
+  const area = grownToBlock(filter.area, block);
+  return { area, header: true, totals: totalsIn(area, block, totals) };
 }
+
+const totalsIn = (area: Area, block: Area, totals: number) =>
+  area.bottom > block.bottom ? 0 : Math.max(0, totals - block.bottom + area.bottom);
 
 /** Rows that were added right below a sheet's filter belong to it. A table has its own end. */
 function grownToBlock(area: Area, block: Area): Area {
@@ -31,28 +38,34 @@ function grownToBlock(area: Area, block: Area): Area {
 
 /** One cell or one column stands for its whole block, since sorting it alone would tear the rows apart. */
 export async function selectedBlock(): Promise<Block> {
+  const block = await blockAround();
   const now = selection();
   const area = usedPart(now.area);
-  const block = await blockAround(now.active);
   if (isOneCell(now) || areaName(area) === areaName(block.area)) return block;
   if (width(area) === 1 && height(area) >= height(block.area) - 1) return block;
-  return { area, header: block.header && area.top === block.area.top };
+  return { area, header: block.header && area.top === block.area.top, totals: totalsIn(area, block.area, block.totals) };
 }
 
-export function sorting({ area, header }: Block, keys: { column: string; descending: boolean }[], sheet = book.sheet.name) {
-  return { kind: "range.sort", sheet, range: areaName(area), header, keys };
+export function sorting(
+  { area, header, totals }: Block,
+  keys: { column: string; descending: boolean }[],
+  sheet = book.sheet.name,
+) {
+  const rows = { ...area, bottom: Math.max(area.top, area.bottom - totals) };
+  return { kind: "range.sort", sheet, range: areaName(rows), header, keys };
 }
 
 async function sortByActive(descending: boolean) {
-  const [column, sheet, base] = [columnName(selection().active.column), book.sheet.name, book.version];
   const block = await selectedBlock();
-  if (!(await send([sorting(block, [{ column, descending }], sheet)], base))) return;
-  showMessage(`Sorted ${areaName(block.area)} by column ${column}${block.header ? ", below its header" : ""}.`);
+  const column = columnName(selection().active.column);
+  if (!(await send([sorting(block, [{ column, descending }])]))) return;
+  const kept = [block.header && "below its header", block.totals > 0 && "above its totals"].filter(Boolean).join(" and ");
+  showMessage(`Sorted ${areaName(block.area)} by column ${column}${kept && `, ${kept}`}.`);
 }
 
 async function askForKeys() {
-  const [active, sheet, base] = [selection().active.column, book.sheet.name, book.version];
-  const { area, header } = await selectedBlock();
+  const { area, header, totals } = await selectedBlock();
+  const [active, sheet, base] = [selection().active.column, book.sheet.name, moment()];
   const columns = Array.from({ length: Math.min(width(area), 200) }, (_, offset): [string, string] => {
     const column = area.left + offset;
     const title = header && cellAt({ ...first(area), column })?.text.slice(0, 40);
@@ -74,7 +87,7 @@ async function askForKeys() {
         { column: chosen.column, descending: chosen.order === "down" },
         { column: chosen.second, descending: chosen.secondOrder === "down" },
       ].filter(({ column }) => column);
-      return submit([sorting({ area, header: chosen.header !== "" }, keys, sheet)], base);
+      return submit([sorting({ area, totals, header: chosen.header !== "" }, keys, sheet)], base);
     },
   );
 }

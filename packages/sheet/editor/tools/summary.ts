@@ -16,8 +16,8 @@ const summaryFor = latest(() => query<Summary>({ kind: "range.summary", ...targe
 let drawnFrom = "";
 
 export function drawSummary(): void {
-  const { on, base } = target();
-  const { sum, average, count } = (!isOneCell(selection()) && summaryFor([on.sheet, on.range, base].join())) || {};
+  const { on } = target();
+  const { sum, average, count } = (!isOneCell(selection()) && summaryFor([on.sheet, on.range, book.version].join())) || {};
   const figures = Object.entries({ Sum: sum, Average: average, Count: count || undefined });
   const state = book.writable ? book.sheet.protected && "Protected sheet" : "View only";
   if ([figures, state].join() === drawnFrom) return;

@@ -1,12 +1,17 @@
 /** The sheets' tabs, and what can be done to a sheet. */
+
 import { Copy, EyeOff, Menu, Pencil, Plus, Trash2 } from "lucide";
+import type { Operation } from "../../../../abi/bridge/client.ts";
 import { accept, entry, field, focusGrid } from "../entry/entry.ts";
 import { canPoint } from "../entry/pointing.ts";
-import { type Anchor, ask, fieldsOf, fill, h, iconButton, type MenuItem, openMenu, showMessage } from "../kit.ts";
+import { type Action, type Anchor, ask, fieldsOf, fill, h, iconButton, type MenuItem, openMenu, showMessage } from "../kit.ts";
 import { clamp } from "../model/address.ts";
 import { book, onSheet, visibleSheets } from "../model/book.ts";
+import { moment } from "../model/changes.ts";
 import { send, submit } from "../model/edits.ts";
-import { showSheet } from "../model/loader.ts";
+import { showSheet } from "../model/screen.ts";
+import { acceptPlace } from "../model/selection.ts";
+import { afterWait, inOrder, isWaiting } from "../model/waiting.ts";
 import { alsoOn, editing, viewing } from "./action.ts";
 import { summary } from "./summary.ts";
 
@@ -26,6 +31,7 @@ const isNotAlone = () => visibleSheets().length > 1;
 function switchTo(name: string): void {
   if (!canPoint()) accept();
   showSheet(name);
+  acceptPlace();
   if (entry()) field().focus();
 }
 
@@ -34,29 +40,33 @@ const beside = (step: number) => {
   return sheets[clamp(sheets.findIndex(({ name }) => name === book.sheet.name) + step, 0, sheets.length - 1)]?.name ?? "";
 };
 
-for (const [key, step] of [
-  ["PageDown", 1],
-  ["PageUp", -1],
-] as const) {
+/** These also work during an entry. */
+export const sheetKeys = Object.entries({ PageDown: 1, PageUp: -1 }).map(([key, step]): Action => {
+  const action = { label: "Another sheet", run: () => inOrder("Another sheet", () => switchTo(beside(step))) };
   // Browsers keep Ctrl with these keys for their own tabs, except in full screen.
-  alsoOn(
-    `Mod-${key}`,
-    viewing("Another sheet", () => switchTo(beside(step)), { shortcut: `Mod-Alt-${key}` }),
-  );
-}
+  alsoOn(`Mod-${key}`, action);
+  alsoOn(`Mod-Alt-${key}`, action);
+  return action;
+});
 
 function unusedName(nameFor: (number: number) => string, number: number): string {
   const taken = book.workbook.sheets.some(({ name }) => name.toLowerCase() === nameFor(number).toLowerCase());
   return taken ? unusedName(nameFor, number + 1) : nameFor(number);
 }
 
-async function create(kind: string, name: string, fields = {}) {
-  if (await send([{ kind, name, ...fields }])) showSheet(name);
+/** Makes an edit that brings a sheet into being or into sight, and goes there before the next key. */
+function bringForth(command: Operation, name: string): void {
+  const show = () => visibleSheets().some((sheet) => sheet.name === name) && switchTo(name);
+  void send([command]);
+  if (isWaiting()) afterWait(show);
+  else show();
   focusGrid();
 }
 
+const create = (kind: string, name: string, fields = {}) => bringForth({ kind, name, ...fields }, name);
+
 function askForName() {
-  const [{ name: sheet }, base] = [book.sheet, book.version];
+  const [{ name: sheet }, base] = [book.sheet, moment()];
   return ask(
     "Rename sheet",
     fieldsOf({ name: { label: "Name", value: sheet, attributes: { required: true, maxlength: 31 } } }),
@@ -66,19 +76,19 @@ function askForName() {
 }
 
 function askForColor() {
-  const sheet = book.sheet.name;
+  const [sheet, base] = [book.sheet.name, moment()];
   return ask(
     "Tab colour",
     fieldsOf({ color: { label: "Colour", options: Object.entries(tabColors), value: book.workbook.sheets[place()]?.tab_color } }),
     "Apply",
-    ({ color }) => submit([{ kind: "sheet.set", sheet, tab_color: color || null }]),
+    ({ color }) => submit([{ kind: "sheet.set", sheet, tab_color: color || null }], base),
   );
 }
 
 async function remove() {
   const { name } = book.sheet;
-  if (await send([onSheet("sheet.delete")])) showMessage(`Deleted ${name}. Undo brings it back.`);
   focusGrid();
+  if (await send([onSheet("sheet.delete")])) showMessage(`Deleted ${name}. Undo brings it back.`);
 }
 
 const moveTo = (sheet: string, other: string) => send([{ kind: "sheet.move", sheet, position: place(other) + 1 }]);
@@ -121,9 +131,9 @@ const sheetActions: MenuItem[] = [
 ];
 
 function allSheets(): MenuItem[] {
-  const unhide = async (sheet: string) => (await send([{ kind: "sheet.set", sheet, hidden: false }])) && showSheet(sheet);
+  const unhide = (sheet: string) => bringForth({ kind: "sheet.set", sheet, hidden: false }, sheet);
   return book.workbook.sheets.map(({ name, visibility }) => {
-    if (!visibility) return viewing(name, () => showSheet(name), { active: () => name === book.sheet.name });
+    if (!visibility) return viewing(name, () => switchTo(name), { active: () => name === book.sheet.name });
     return book.writable && visibility === "hidden" && editing(`Show ${name}`, () => unhide(name), { icon: EyeOff });
   });
 }
@@ -132,7 +142,7 @@ const openSheetMenu = (anchor: Anchor) => book.writable && openMenu("Sheet", she
 
 function onKey(event: KeyboardEvent): void {
   const step = { ArrowRight: 1, ArrowLeft: -1, Home: -1000, End: 1000 }[event.key];
-  if (step) switchTo(beside(step));
+  if (step) inOrder("Another sheet", () => switchTo(beside(step)));
   else if (event.key === "F2") rename.run();
   else if (event.key === "ArrowUp") openSheetMenu(event.target as Element);
   else if (event.key === "Enter") focusGrid();
@@ -152,8 +162,8 @@ let drawnFrom = "";
 
 function createTab(name: string, color?: string): HTMLElement {
   const choose = () => {
-    switchTo(name);
-    if (!entry()) focusGrid();
+    inOrder(name, () => switchTo(name));
+    if (!entry() || isWaiting()) focusGrid();
   };
   const listeners = {
     onclick: choose,
@@ -166,7 +176,7 @@ function createTab(name: string, color?: string): HTMLElement {
     ondragstart: () => (dragged = name),
     ondragend: () => (dragged = ""),
     ondragover: (event: DragEvent) => dragged && event.preventDefault(),
-    ondrop: () => moveTo(dragged, name),
+    ondrop: () => inOrder("Move sheet", moveTo.bind(null, dragged, name)),
   };
   return h(
     "button",

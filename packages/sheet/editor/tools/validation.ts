@@ -3,8 +3,8 @@ import { ListChecks } from "lucide";
 import { accept, edit } from "../entry/entry.ts";
 import { beneath } from "../grid/view.ts";
 import { ask, fieldsOf, openMenu } from "../kit.ts";
-import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
+import { moment } from "../model/changes.ts";
 import { readDetails } from "../model/details.ts";
 import { submit } from "../model/edits.ts";
 import { filterButtonAt } from "../model/filters.ts";
@@ -34,8 +34,8 @@ function listFormula(text: string): string {
 const typedForm = (formula = "") => /^="(.*)"$/s.exec(formula)?.[1]?.replaceAll('""', '"') ?? formula.replace(/^=(?=-?\d+$)/, "");
 
 async function askForRule() {
-  const { on, base } = target();
   const old = (await readDetails()).validation;
+  const { on, base } = target();
   const [lower, upper] = old?.formulas ?? [];
   const answer = ask(
     `What ${on.range} accepts`,
@@ -87,12 +87,12 @@ async function askForRule() {
 export const validation = editing("Validation…", askForRule, { icon: ListChecks });
 
 async function openChoices() {
-  const now = selection();
-  if (filterButtonAt(now.active)) return openFilter(now.active);
+  if (filterButtonAt(selection().active)) return openFilter();
   const { choices = [] } = await readDetails();
-  if (choices.length === 0 || selection() !== now) return;
+  const now = selection();
+  if (choices.length === 0) return;
   // The entry begins now, so that a write by someone else while the list is open becomes a conflict.
-  const base = book.version;
+  const base = moment();
   const item = (choice: string) => ({
     label: choice.replace(/^'/, ""),
     active: () => cellAt(now.active)?.input === choice,

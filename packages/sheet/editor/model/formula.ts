@@ -1,5 +1,6 @@
 /** Reads as much of a formula as typing help needs. The engine alone decides what it means. */
-import { type Area, parseArea, unquoteSheet } from "../model/address.ts";
+import { type Area, columnName, parseArea, quoteSheet, unquoteSheet } from "./address.ts";
+import { type Mapping, spanned } from "./place.ts";
 
 export interface Reference {
   start: number;
@@ -25,6 +26,33 @@ export function referencesIn(formula: string): Reference[] {
     const area = parseArea(cells);
     return area ? [{ start, end: start + text.length, sheet: sheet && unquoteSheet(sheet), area }] : [];
   });
+}
+
+export const brokenReference = "#REF!";
+
+/** Makes a formula's references follow their cells. Its own cell was on the sheet `from`, and is now on `to`. */
+export function followFormula(formula: string, mapping: Mapping, from: string, to: string): string {
+  return referencesIn(formula).reduceRight((text, { start, end, sheet, area }) => {
+    // A range of sheets follows no move on one of them.
+    if (sheet && (formula[start - 1] === ":" || sheet.includes(":"))) return text;
+    const now = spanned({ sheet: sheet ?? from, area }, mapping);
+    if (!now) return text.slice(0, start) + brokenReference + text.slice(end);
+    const old = formula.slice(start, end);
+    const cut = old.lastIndexOf("!") + 1;
+    const sameSheet = now.sheet.toLowerCase() === (sheet ?? to).toLowerCase();
+    const prefix = sameSheet ? old.slice(0, cut) : `${quoteSheet(now.sheet)}!`;
+    const sameCells = JSON.stringify(now.area) === JSON.stringify(area);
+    return text.slice(0, start) + prefix + (sameCells ? old.slice(cut) : respelled(old.slice(cut), now.area)) + text.slice(end);
+  }, formula);
+}
+
+/** Keeps a reference's dollar signs. */
+function respelled(cells: string, { top, left, bottom, right }: Area): string {
+  const [rows, columns] = [
+    [top, bottom],
+    [left, right],
+  ];
+  return cells.replace(/[A-Z]+/gi, () => columnName(columns.shift() ?? left)).replace(/\d+/g, () => String(rows.shift()));
 }
 
 /** Reports whether a reference could come after this start of a formula. */

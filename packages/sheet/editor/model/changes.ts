@@ -1,0 +1,47 @@
+/** Tells whatever points at cells on screen, such as the selection or an open dialog, when they move or are written. */
+import { writtenSince } from "./ahead.ts";
+import { book } from "./book.ts";
+import { type Change, carried, type Write } from "./pending.ts";
+import { compose, unmoved } from "./place.ts";
+
+export interface ScreenChange extends Change {
+  /** The person has just `done` it, or it is the late `result` of what they waited for, or it is `news` to them. */
+  cause: "done" | "result" | "news";
+  by: string;
+}
+
+interface Link {
+  next?: { change: ScreenChange; link: Link };
+}
+
+/** The screen as it was when the person began something. */
+export interface Moment {
+  link: Link;
+  /** What others had written that did not show yet. */
+  unseen: Write[];
+}
+
+const listeners: ((change: ScreenChange) => void)[] = [];
+let latest: Link = {};
+
+export const onChange = (listener: (change: ScreenChange) => void) => void listeners.push(listener);
+export const moment = (): Moment => ({ link: latest, unseen: writtenSince(book.version) });
+
+export function announce(change: ScreenChange): void {
+  if (change.mapping === unmoved && change.written.length === 0) return;
+  const link = {};
+  latest.next = { change, link };
+  latest = link;
+  for (const listener of listeners) listener(change);
+}
+
+/** All the moves since a moment, and what others wrote that the person had not seen by then. */
+export function changeSince({ link, unseen }: Moment): Change {
+  let [mapping, written] = [unmoved, unseen];
+  for (let { next } = link; next; next = next.link.next) {
+    const { change } = next;
+    mapping = compose(mapping, change.mapping);
+    written = carried(written, change.mapping).concat(change.cause === "news" ? change.written : []);
+  }
+  return { mapping, written };
+}
