@@ -35,6 +35,7 @@ async function work(world, typists) {
   for (const typist of typists) if (typist.isTyping) typist.finishTyping();
   await world.settle();
   for (const typist of typists) typist.restore();
+  await world.until(() => typists.every(({ hands }) => !hands.notice.startsWith("Waiting")));
   await world.settle();
 }
 
@@ -78,7 +79,6 @@ function faultsIn(sheets, { entries, unseenUndos }) {
 }
 
 async function expectSameGrid(world, { hands }, rows) {
-  await world.until(() => !hands.notice.startsWith("Waiting"));
   hands.goTo("Sheet1!A1");
   await world.run(3000);
   const shown = Array.from({ length: 36 }, (_, index) => hands.row(index + 1));

@@ -1,3 +1,5 @@
+import { complain } from "./model/edits.ts";
+import { waitFor } from "./model/waiting.ts";
 import { connectLive } from "../../../abi/bridge/client.ts";
 import { h } from "./kit.ts";
 import "./editor.css";
@@ -13,7 +15,7 @@ import { listenToPointer } from "./grid/pointer.ts";
 import { drawTable, table } from "./grid/table.ts";
 import { layOut, measureWindow, scroller, stage } from "./grid/view.ts";
 import { listenToKeys } from "./keys.ts";
-import { noteVersion, told } from "./model/ahead.ts";
+import { noteVersion, overtaken, told } from "./model/ahead.ts";
 import { book } from "./model/book.ts";
 import { restoreDraft, takeCommit } from "./model/commits.ts";
 import { onDraw, redraw } from "./model/frame.ts";
@@ -78,9 +80,10 @@ void connectLive((host) => {
       told.foreignAt = version;
       noteVersion(version);
       measureWindow();
-      await caughtUp();
-      layOut();
-      await caughtUp();
+      const loading = caughtUp().then(layOut).then(caughtUp);
+      // No commit comes before this call is answered, so it cannot wait for one.
+      await Promise.race([loading, overtaken]);
+      if (book.sheet.awaited) waitFor("open the workbook", loading).catch(complain);
       onDraw(draw);
       draw();
       focusGrid();

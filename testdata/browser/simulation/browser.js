@@ -58,7 +58,7 @@ export function createWindow(tab, address) {
     ...{ clearTimeout: cancel, clearInterval: cancel },
     performance: { now, getEntriesByType: () => [{ nextHopProtocol: "h2" }] },
     Date: class extends Date {
-      static now = () => began + now();
+      static now = () => began + Math.floor(now());
     },
     Math: Object.create(Math, { random: { value: tab.random } }),
     crypto: cryptoOf(tab),

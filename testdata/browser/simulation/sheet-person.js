@@ -120,12 +120,9 @@ export class Typist {
     const label = this.labelOf(row);
     const index = this.random.pick([1, 2, 3, 4, 5].filter((index) => !this.hands.row(row)[index]));
     if (!index) return;
-    const isAlone = this.world.people.length === 1;
     this.hands.press("End", "Control+ArrowLeft", "Home", ...Array(index).fill("ArrowRight"));
     this.hands.type(this.note(label));
     this.hands.press("Enter");
-    // What others write in the cell meanwhile is on screen by the time that the entry takes its turn.
-    this.ledger.entries.at(-1).waited = !isAlone;
   }
 
   typeFarAway() {

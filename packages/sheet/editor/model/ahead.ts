@@ -26,6 +26,9 @@ export const queue: Pending[] = [];
 const keptEffects = 256;
 let awaited: { version: number; resolve(): void }[] = [];
 
+/** Resolves the first time that an answer is newer than the editor has been told of. */
+export const { promise: overtaken, resolve: noteOvertaken } = Promise.withResolvers<void>();
+
 export function noteVersion(version: number): void {
   told.version = version;
   for (const each of awaited) if (each.version <= version) each.resolve();
@@ -34,7 +37,9 @@ export function noteVersion(version: number): void {
 
 /** A query can be answered from a version whose moves are still on their way. */
 export function toldOf(version: number): Promise<void> {
-  return new Promise((resolve) => (version <= told.version ? resolve() : awaited.push({ version, resolve })));
+  if (version <= told.version) return Promise.resolve();
+  noteOvertaken();
+  return new Promise((resolve) => awaited.push({ version, resolve }));
 }
 
 /** Others' selections can be a little behind, so the latest effects stay even when the screen has caught up. */

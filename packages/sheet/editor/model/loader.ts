@@ -18,6 +18,9 @@ export interface Need extends Place {
 
 const retryAfter = 2000;
 const mostPatches = 64;
+/** The first failures are usually of a sheet that has just been renamed or deleted. */
+const patience = 3;
+let failures = 0;
 let needs: Need[] = [];
 let round: Promise<void> | undefined;
 
@@ -30,7 +33,7 @@ export function need(places: Need[]): void {
 export async function caughtUp(): Promise<void> {
   const { version } = told;
   do await load();
-  while (round && (book.version < version || book.sheet.awaited));
+  while (round && failures <= patience && (book.version < version || book.sheet.awaited));
 }
 
 /** Resolves after one round. */
@@ -70,7 +73,6 @@ function missing(): (() => Promise<void>)[] {
   return reads;
 }
 
-let failures = 0;
 
 async function readAll(reads: (() => Promise<void>)[]): Promise<void> {
   const { version, outlineAt } = told;
@@ -78,9 +80,8 @@ async function readAll(reads: (() => Promise<void>)[]): Promise<void> {
   failures = failed ? failures + 1 : 0;
   if (!failed) dropOlder(version, outlineAt);
   refresh();
-  // The first failures are usually of a sheet that has just been renamed or deleted.
-  if (failures > 3) showMessage(`The sheet could not be read. ${failed?.reason.message}`);
-  if (failed) await new Promise((resolve) => setTimeout(resolve, failures > 3 ? retryAfter : 100 * failures));
+  if (failures > patience) showMessage(`The sheet could not be read. ${failed?.reason.message}`);
+  if (failed) await new Promise((resolve) => setTimeout(resolve, failures > patience ? retryAfter : 100 * failures));
 }
 
 /** Drops the answers that the round has replaced, and those out of sight that it has outdated. */
