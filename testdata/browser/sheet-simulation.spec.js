@@ -61,8 +61,10 @@ function faultsIn(sheets, { entries, unseenUndos }) {
         const { label } = entries[number];
         // An Undo can take a label away from its row.
         const isUnlabelled = labels[index] === "" && label !== "Far" && !labels.includes(label);
-        const isInPlace = label === "New" ? index === 0 && !["Sheet1", "Far"].includes(name) : labels[index] === label || isUnlabelled;
-        if (!isInPlace) faults.push(`${text} was typed beside ${label}, and is in row ${index + 1} of ${name}, beside "${labels[index]}"`);
+        const isInPlace =
+          label === "New" ? index === 0 && !["Sheet1", "Far"].includes(name) : labels[index] === label || isUnlabelled;
+        if (!isInPlace)
+          faults.push(`${text} was typed beside ${label}, and is in row ${index + 1} of ${name}, beside "${labels[index]}"`);
         else if (text !== `${label}#${number}` && !isUnlabelled) faults.push(`${text} does not refer to ${label}`);
         if (found.has(number)) faults.push(`${text} is there twice`);
         found.add(number);
@@ -81,7 +83,7 @@ function faultsIn(sheets, { entries, unseenUndos }) {
 async function expectSameGrid(world, { hands }, rows) {
   hands.goTo("Sheet1!A1");
   await world.run(3000);
-  const shown = Array.from({ length: 36 }, (_, index) => hands.row(index + 1));
+  const shown = Array.from({ length: 34 }, (_, index) => hands.row(index + 1));
   expect(shown).toEqual(shown.map((_, index) => [...columns].map((_, column) => rows[index]?.[column] ?? "")));
 }
 
@@ -102,10 +104,11 @@ test("each entry is beside its label once, or its author was shown that it is re
     for (const typist of typists) await expectSameGrid(world, typist, sheets.get("Sheet1"));
     for (const { tab } of typists) await tab.close();
     typists[0].count("entries", ledger.entries.length);
-    typists[0].count("refused", ledger.entries.filter(({ refused }) => refused).length);
+    for (const { refused } of ledger.entries) if (refused) typists[0].count(/waited/.test(refused) ? "givenBack" : "refused");
   }
   if (settings.actions) console.log(counts);
   // Refusing everything would be safe too.
-  expect(counts.refused).toBeLessThan(counts.entries / 5);
-  for (const deed of ["restores", "insertRow", "deleteRow", "sort", "paste", "undo"]) expect(counts[deed], deed).toBeGreaterThan(3);
+  expect(counts.refused).toBeLessThan(counts.entries / 8);
+  for (const deed of ["restores", "insertRow", "deleteRow", "sort", "paste", "undo"])
+    expect(counts[deed], deed).toBeGreaterThan(3);
 });

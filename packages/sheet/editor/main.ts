@@ -1,7 +1,7 @@
-import { complain } from "./model/edits.ts";
-import { waitFor } from "./model/waiting.ts";
 import { connectLive } from "../../../abi/bridge/client.ts";
 import { h } from "./kit.ts";
+import { complain } from "./model/edits.ts";
+import { waitFor } from "./model/waiting.ts";
 import "./editor.css";
 import "./grid/grid.css";
 import "./grid/overlay.css";

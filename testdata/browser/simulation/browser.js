@@ -38,8 +38,11 @@ export function createWindow(tab, address) {
     cancels.delete(id);
   };
   const frames = [];
+  let painted = 0;
   const paint = () => {
+    if (frames.length > 0) painted++;
     for (const act of frames.splice(0)) act();
+    return painted;
   };
   const now = () => tab.clock.now;
   const began = Date.now();
@@ -53,7 +56,7 @@ export function createWindow(tab, address) {
     setTimeout: (act, milliseconds) => start(act, milliseconds, false),
     setInterval: (act, milliseconds) => start(act, milliseconds, true),
     requestAnimationFrame: (act) => frames.push(act) === 1 && start(paint, 16, false),
-    /** Draws the frame that is due at once. */
+    /** Draws the frame that is due at once, and returns how many there have been. */
     paint,
     ...{ clearTimeout: cancel, clearInterval: cancel },
     performance: { now, getEntriesByType: () => [{ nextHopProtocol: "h2" }] },

@@ -1,7 +1,7 @@
 // What an editor's elements need beyond a tree of nodes: the focus, text fields with a caret, and sizes.
 import { HTMLElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement } from "linkedom";
 
-export const windowSize = { width: 760, height: 1000 };
+export const windowSize = { width: 640, height: 920 };
 
 export class DOMRect {
   constructor(x = 0, y = 0, width = 0, height = 0) {

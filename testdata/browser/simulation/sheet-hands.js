@@ -6,6 +6,9 @@ export const columns = "ABCDEF";
 export class Hands {
   /** What was last cut or copied. */
   #clipboard = {};
+  #grid;
+  #drawn;
+  #frames;
 
   constructor(tab) {
     this.tab = tab;
@@ -21,12 +24,19 @@ export class Hands {
     return this.tab.frame.document.activeElement;
   }
 
-  cell(name) {
-    return this.screen.querySelector(`[data-cell="${name}"]`);
+  /** The elements of the cells on screen, by name. A selector would search the whole page for each. */
+  get #cells() {
+    this.#grid ??= this.screen.querySelector("[role=grid]");
+    if (this.tab.frame.paint() !== this.#frames) {
+      const cells = [...this.#grid.children].flatMap((row) => [...row.children]);
+      this.#drawn = new Map(cells.map((cell) => [cell.getAttribute("data-cell"), cell]));
+      this.#frames = this.tab.frame.paint();
+    }
+    return this.#drawn;
   }
 
   text(name) {
-    return this.cell(name)?.textContent;
+    return this.#cells.get(name)?.textContent;
   }
 
   row(number) {
@@ -74,7 +84,7 @@ export class Hands {
   }
 
   click(name) {
-    const cell = this.cell(name);
+    const cell = this.#cells.get(name);
     const clientX = Number.parseFloat(/left:\s*(\d+)/.exec(cell.getAttribute("style"))[1]) + 30;
     const clientY = Number.parseFloat(cell.parentNode.style.top) + 12;
     for (const type of ["pointerdown", "pointerup"]) raise(cell, type, { button: 0, pointerType: "mouse", clientX, clientY });

@@ -4,7 +4,7 @@ import { root } from "../fixtures.js";
 import { columns, Hands } from "./sheet-hands.js";
 
 const editor = join(root, "packages/sheet/editor/main.ts");
-const lastRow = 36;
+const lastRow = 34;
 
 export const numbersIn = (text) => [...text.matchAll(/#(\d+)/g)].map(([, number]) => Number(number));
 
@@ -55,7 +55,10 @@ export class Typist {
     const bars = this.tab.screen.notices.bars.querySelectorAll("li");
     for (const { textContent } of [...this.hands.refusals, ...bars]) {
       const [mine] = textContent.split(/theirs:/i);
-      for (const entry of numbersIn(mine).map((number) => this.ledger.entries[number])) entry.refused ||= entry.by === this;
+      const own = numbersIn(mine)
+        .map((number) => this.ledger.entries[number])
+        .filter(({ by }) => by === this);
+      for (const entry of own) entry.refused ??= textContent;
     }
   }
 

@@ -73,7 +73,6 @@ function missing(): (() => Promise<void>)[] {
   return reads;
 }
 
-
 async function readAll(reads: (() => Promise<void>)[]): Promise<void> {
   const { version, outlineAt } = told;
   const failed = (await Promise.allSettled(reads.map((read) => read()))).find((each) => each.status === "rejected");

@@ -4,7 +4,7 @@ import type { Operation } from "../../../../abi/bridge/client.ts";
 import { areaName, areaOf, overlaps, size } from "./address.ts";
 import { effectsSince, movesOf } from "./ahead.ts";
 import type { Filter, Layout, LineRun, Workbook } from "./answers.ts";
-import { book, emptyLayout, forgetFittedRows, setLayout, type ShownLayout, visibleSheets } from "./book.ts";
+import { book, emptyLayout, forgetFittedRows, type ShownLayout, setLayout, visibleSheets } from "./book.ts";
 import { stackLayers } from "./cells.ts";
 import { announce, type ScreenChange } from "./changes.ts";
 import { ends, type Lines, overwrittenBy, placeIn, shiftOf } from "./commands.ts";
