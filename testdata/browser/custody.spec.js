@@ -72,10 +72,10 @@ test("two people edit a sheet live, and settle a conflict each way", async ({ jo
     await typeInto(hers, "A1", `${theirs}\n`);
     await expect(cell(his.editor, "B1")).toHaveText(String(2 * theirs));
     await his.page.keyboard.press("Enter");
-    await expect(his.page.getByText(`A1 yours: ${mine}, theirs: ${theirs}`)).toBeVisible();
+    await expect(his.editor.getByText(`Yours: ${mine} Theirs: ${theirs}`)).toBeVisible();
     await expect(his.status).toHaveText("Not saved");
     await inspect(his.page, "conflict");
-    await button(his.page, choice).click();
+    await button(his.editor, choice).click();
     await expect(his.status).toHaveText("Saved");
     for (const { editor } of [hers, his]) await expect(cell(editor, "B1")).toHaveText(doubled);
   }

@@ -1,17 +1,6 @@
 import { expect, test } from "./fixtures.js";
 import { run, workbook } from "./sheet.js";
 
-/** Raises a clipboard event in the grid with what another program would have put there, and returns what is there afterwards. */
-function clipboardEvent(sheet, type, flavours = {}) {
-  const raise = (field, [type, flavours]) => {
-    const clipboardData = new DataTransfer();
-    for (const [flavour, data] of Object.entries(flavours)) clipboardData.setData(flavour, data);
-    field.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true }));
-    return Object.fromEntries(clipboardData.types.map((flavour) => [flavour, clipboardData.getData(flavour)]));
-  };
-  return sheet.field.evaluate(raise, [type, flavours]);
-}
-
 test("copy and cut within the workbook carry formulas, and the fill handle continues a series", async ({ join }) => {
   const sheet = await workbook(await join("Ada"), [[2, "=A1*2"], [4]]);
   await sheet.goTo("B1");
@@ -37,7 +26,7 @@ test("copy and cut within the workbook carry formulas, and the fill handle conti
 test("what other spreadsheets copy is pasted exactly, and ours reads back the same", async ({ join }) => {
   const sheet = await workbook(await join("Ada"));
   await sheet.goTo("A1");
-  await clipboardEvent(sheet, "paste", { "text/plain": 'a\t"two\r\nlines"\t"q"\r\n007\t1.5\r\n' });
+  await sheet.paste({ "text/plain": 'a\t"two\r\nlines"\t"q"\r\n007\t1.5\r\n' });
   await sheet.holds("A1:C2", [
     ["a", "two\nlines", '"q"'],
     ["007", "1.5", ""],
@@ -47,7 +36,7 @@ test("what other spreadsheets copy is pasted exactly, and ours reads back the sa
     <tr><td colspan=2>wide<img src=x><script>document.title = 1</script></td>
     <td data-sheets-value='{"1":3,"3":45352}' data-sheets-numberformat='{"1":5,"2":"d mmm"}'>1 Mar</td></tr></table>`;
   await sheet.goTo("A4");
-  await clipboardEvent(sheet, "paste", { "text/html": html, "text/plain": "unused" });
+  await sheet.paste({ "text/html": html, "text/plain": "unused" });
   const values = [
     ["12", 0.123456, "=1+1"],
     ["wide", null, 45352],
@@ -60,11 +49,12 @@ test("what other spreadsheets copy is pasted exactly, and ours reads back the sa
   await sheet.goTo("A4:C5");
   let copied;
   await expect(async () => {
-    copied = await clipboardEvent(sheet, "copy");
+    await sheet.press("Control+c");
+    copied = await sheet.copied();
     expect(copied["text/plain"]).toBe("12\t12%\t'=1+1\nwide\t\t1 Mar");
   }).toPass();
   await sheet.goTo("A7");
-  await clipboardEvent(sheet, "paste", { "text/html": copied["text/html"].replace(/data-copy="\d+"/, "") });
+  await sheet.paste({ "text/html": copied["text/html"].replace(/data-copy="\d+"/, "") });
   await expect.poll(() => valuesOf("A7:C8")).toEqual(values);
   await expect(sheet.cell("C8")).toHaveText("1 Mar");
 });
@@ -76,7 +66,7 @@ for (const [flavour, content] of Object.entries({
   test(`a small paste of ${flavour} that stands for a billion cells is refused`, async ({ join }) => {
     const sheet = await workbook(await join("Ada"));
     await sheet.goTo("A1");
-    await clipboardEvent(sheet, "paste", { [flavour]: content });
+    await sheet.paste({ [flavour]: content });
     await expect(sheet.editor.getByText("at most 2,000,000 cells")).toBeVisible();
   });
 }
@@ -109,7 +99,7 @@ test("undo brings back deleted rows, their references and a deleted sheet, and r
   await sheet.holds("B1", [["5%"]], "Sheet1");
 });
 
-test("undo never silently overwrites someone else's later work", async ({ join }) => {
+test("undo never silently overwrites someone else's later work, and follows their moves", async ({ join }) => {
   const ada = await join("Ada");
   ada.expectedErrors.push(/409/);
   const sheet = await workbook(ada, [["old", "old"]]);
@@ -118,7 +108,7 @@ test("undo never silently overwrites someone else's later work", async ({ join }
   await run(ada, { kind: "cell.set", cell: "B1", input: "theirs" });
   await expect(sheet.cell("B1")).toHaveText("theirs");
   await sheet.press("Control+z");
-  await sheet.page.getByRole("button", { name: "Take theirs" }).click();
+  await expect(sheet.editor.getByText("That could not be undone. Ada changed this first.")).toBeVisible();
   await sheet.button("Undo").click();
   await sheet.holds("A1:B1", [["old", "theirs"]]);
 
@@ -127,8 +117,7 @@ test("undo never silently overwrites someone else's later work", async ({ join }
   await run(ada, { kind: "rows.insert", row: 1 });
   await expect(sheet.cell("A2")).toHaveText("again");
   await sheet.press("Control+z");
-  await expect(sheet.editor.getByText("The sheet has been rearranged since.")).toBeVisible();
-  await sheet.holds("A1:A2", [[""], ["again"]]);
+  await sheet.holds("A1:A2", [[""], ["old"]]);
 });
 
 test("Take theirs keeps the rest of a paste", async ({ join }) => {
@@ -138,7 +127,7 @@ test("Take theirs keeps the rest of a paste", async ({ join }) => {
   const overtake = (route) => run(ada, { kind: "cell.set", cell: "B1", input: "theirs" }).then(() => route.continue());
   await sheet.page.route(/craft\/edits/, overtake, { times: 1 });
   await sheet.goTo("A1");
-  await clipboardEvent(sheet, "paste", { "text/plain": "a\tb\tc" });
-  await sheet.page.getByRole("button", { name: "Take theirs" }).click();
+  await sheet.paste({ "text/plain": "a\tb\tc" });
+  await sheet.button("Take theirs").click();
   await sheet.holds("A1:C1", [["a", "theirs", "c"]]);
 });

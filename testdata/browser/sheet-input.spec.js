@@ -12,14 +12,14 @@ test("a rule's value is read as an entry is, and a list's choices stay text", as
   await sheet.goTo("A1:A2");
   await sheet.menu("More", "Conditional formats");
   await editor.getByLabel("When").selectOption("lessThan");
-  await editor.getByLabel("Value", { exact: true }).fill("$100");
+  await sheet.write(editor.getByLabel("Value", { exact: true }), "$100");
   await sheet.button("Add rule").click();
   await expect(sheet.cell("A1")).toHaveCSS("background-color", marked);
   await expect(sheet.cell("A2")).toHaveCSS("background-color", plain);
 
   await sheet.goTo("C1:C2");
   await sheet.menu("More", "Validation");
-  await editor.getByLabel("Choices").fill("1-2, 3-5");
+  await sheet.write(editor.getByLabel("Choices"), "1-2, 3-5");
   await sheet.button("Save").click();
   await editor.locator(".choices").click();
   await sheet.choose("3-5");
@@ -31,7 +31,7 @@ test("a rule's value is read as an entry is, and a list's choices stay text", as
   await sheet.menu("More", "Validation");
   await editor.getByLabel("Allow").selectOption("decimal");
   await editor.getByLabel("That is").selectOption("lessThanOrEqual");
-  await editor.getByLabel("Value", { exact: true }).fill("$500");
+  await sheet.write(editor.getByLabel("Value", { exact: true }), "$500");
   await sheet.button("Save").click();
   await expect(editor.getByRole("dialog")).toHaveCount(0);
   await sheet.enter("B1", "900");

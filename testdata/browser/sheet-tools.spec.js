@@ -71,7 +71,7 @@ test("sort, filter, find and replace", async ({ join }) => {
   await sheet.goTo("A1");
   await sheet.press("Alt+ArrowDown");
   await sheet.editor.getByLabel("Test").selectOption("contains");
-  await sheet.editor.getByLabel("Value", { exact: true }).fill("bean");
+  await sheet.write(sheet.editor.getByLabel("Value", { exact: true }), "bean");
   await sheet.press("Enter");
   await expect(sheet.cell("A4")).toHaveCount(0);
   await expect(sheet.cell("A5")).toHaveText("Espresso beans");
@@ -83,7 +83,7 @@ test("sort, filter, find and replace", async ({ join }) => {
   await expect(sheet.editor.getByText("1 of 2")).toBeVisible();
   await sheet.press("Enter");
   await expect(sheet.nameBox).toHaveValue("B3");
-  await sheet.editor.getByLabel("Replace with").fill("West");
+  await sheet.write(sheet.editor.getByLabel("Replace with"), "West");
   await sheet.button("Replace").click();
   await sheet.holds("B2:B3", column("North", "West"));
   await expect(sheet.editor.getByText("1 of 1")).toBeVisible();
@@ -98,7 +98,7 @@ test("conditional formats, lists, notes, flags, the locale and printing", async 
   const { editor } = sheet;
   await sheet.goTo("C2:C5");
   await sheet.menu("More", "Conditional formats");
-  await editor.getByLabel("Value", { exact: true }).fill("100");
+  await sheet.write(editor.getByLabel("Value", { exact: true }), "100");
   await inspect(sheet.page, "sheet-rule");
   await sheet.button("Add rule").click();
   await expect(sheet.cell("C2")).toHaveCSS("background-color", "rgb(248, 215, 212)");
@@ -118,15 +118,17 @@ test("conditional formats, lists, notes, flags, the locale and printing", async 
 
   await sheet.goTo("B2:B5");
   await sheet.menu("More", "Validation");
-  await editor.getByLabel("Choices").fill("North, South, East, West");
+  await sheet.write(editor.getByLabel("Choices"), "North, South, East, West");
   await sheet.button("Save").click();
   await editor.locator(".choices").click();
   await sheet.choose("West");
   await sheet.holds("B2", [["West"]]);
   await sheet.enter("B3", "Mars");
-  await expect(editor.getByText(/B3 does not accept this/)).toBeVisible();
-  await sheet.press("Escape", "Shift+F2");
-  await editor.getByLabel(/remove the note/).fill("Ask the driver");
+  await expect(sheet.refusals).toContainText("B3 does not accept this");
+  await sheet.button("Discard").click();
+  await sheet.goTo("B3");
+  await sheet.press("Shift+F2");
+  await sheet.write(editor.getByLabel(/remove the note/), "Ask the driver");
   await sheet.button("Save").click();
   await expect(editor.locator(".cell-card")).toHaveText("Ada: Ask the driver");
 
@@ -154,7 +156,7 @@ test("sheets are renamed, hidden and shown, and cells named", async ({ join }) =
   const sheet = await workbook(ada, orders);
   const tab = (name) => sheet.editor.getByRole("tab", { name, exact: true });
   await tab("Sheet1").dblclick();
-  await sheet.editor.getByRole("dialog").getByLabel("Name").fill("<i>Orders");
+  await sheet.write(sheet.editor.getByRole("dialog").getByLabel("Name"), "<i>Orders");
   await sheet.press("Enter");
   await expect(tab("<i>Orders")).toBeVisible();
   await sheet.goTo("C2:C5");
@@ -180,7 +182,8 @@ test("a million cells open with only the window's in the page, and cells out of 
   await sheet.press("Control+End");
   await expect(sheet.cell("J100000")).toHaveText("999999");
   expect(await sheet.editor.getByRole("gridcell").count()).toBeLessThan(600);
-  await sheet.editor.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, 24 * 50_000));
+  await sheet.cell("A1").hover();
+  await sheet.page.mouse.wheel(0, 24 * 50_000);
   await expect(sheet.cell("A50002")).toHaveText("500010");
   await sheet.goTo("A1:A2000");
   await sheet.press("Control+c");
@@ -231,7 +234,7 @@ test("the pointer fills to the end, fits a column, moves cells and follows a lin
 
   await sheet.goTo("A10");
   await sheet.press("Control+k");
-  await sheet.editor.getByLabel(/web address/).fill("example.com/terms");
+  await sheet.write(sheet.editor.getByLabel(/web address/), "example.com/terms");
   await sheet.press("Enter");
   await sheet.button("https://example.com/terms").click();
   await expect(sheet.page.getByText("Open https://example.com/terms?")).toBeVisible();

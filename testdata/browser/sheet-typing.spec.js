@@ -32,14 +32,14 @@ test("others' edits appear live, and a write to the open cell becomes a conflict
     await theirs.enter("A1", "21");
     await expect(mine.cell("B1")).toHaveText("42");
     await mine.press("Enter");
-    await expect(mine.page.getByText("Sheet1!A1 yours: 5, theirs: 21")).toBeVisible();
-    await mine.page.getByRole("button", { name: choice }).click();
+    await expect(mine.refusals).toContainText("Sheet1!A1Yours: 5 Theirs: 21 Ben changed this first.");
+    await mine.button(choice).click();
     await mine.holds("A1", [[kept]]);
     await expect(mine.cell("A1")).toHaveText(kept);
   }
 });
 
-test("formulas complete, take references from clicks and keys, and come back when refused", async ({ join }) => {
+test("formulas complete, take references from clicks and keys, and can be mended when refused", async ({ join }) => {
   const ada = await join("Ada");
   ada.expectedErrors.push(/4(00|22)/);
   const sheet = await workbook(ada, [[1], [2], [3]], { kind: "sheet.add", sheet: undefined, name: "Q 1" });
@@ -61,6 +61,8 @@ test("formulas complete, take references from clicks and keys, and come back whe
   await expect(sheet.cell("D1")).toHaveText("6");
 
   await sheet.enter("D3", "=1+*2");
+  await expect(sheet.refusals).toContainText("D3");
+  await sheet.press("ArrowUp", "F2");
   await expect(sheet.editor.locator(".entry-help .problem")).toContainText("D3");
   await expect(sheet.field).toHaveValue("=1+*2");
   await sheet.press("ArrowLeft", "Backspace", "Enter");
@@ -114,19 +116,6 @@ test("Excel's keys move, select and fill", async ({ join }) => {
   await sheet.holds("C5", [[""]]);
 });
 
-test("an entry is refused when rows move under it", async ({ join }) => {
-  const ada = await join("Ada");
-  ada.expectedErrors.push(/409/);
-  const sheet = await workbook(ada, [["one"], ["two"]]);
-  await sheet.goTo("A2");
-  await sheet.type("mine");
-  await run(ada, { kind: "rows.insert", row: 1 });
-  await expect(sheet.editor.getByText("Someone has rearranged this sheet")).toBeVisible();
-  await sheet.press("Enter");
-  await sheet.page.getByRole("button", { name: "Discard mine" }).click();
-  await sheet.holds("A1:A3", [[""], ["one"], ["two"]]);
-});
-
 test("entries show at once while the server is silent, and follow the person's own inserted row", async ({ join }) => {
   const sheet = await workbook(await join("Ada"), [["one"], ["two"]]);
   let answer;
@@ -161,7 +150,6 @@ test("an admin without a grant can look and select, but not type", async ({ join
 
 test("an entry stays on its cell when someone renames the sheet", async ({ join }) => {
   const ada = await join("Ada");
-  ada.expectedErrors.push(/409/);
   const sheet = await workbook(ada);
   await sheet.goTo("C300");
   await sheet.type("mine");
@@ -169,6 +157,5 @@ test("an entry stays on its cell when someone renames the sheet", async ({ join 
   await expect(sheet.editor.getByRole("grid", { name: "Budget" })).toBeVisible();
   await expect(sheet.cell("C300")).toBeInViewport();
   await sheet.press("Enter");
-  await sheet.page.getByRole("button", { name: "Keep mine" }).click();
   await sheet.holds("C300", [["mine"]]);
 });

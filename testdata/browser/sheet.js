@@ -16,10 +16,34 @@ export async function openSheet(person, id) {
     ask,
     formula: editor.getByLabel("Formula", { exact: true }),
     field: editor.getByLabel("Cell contents"),
+    refusals: editor.getByRole("region", { name: "Not saved" }).getByRole("listitem"),
     button: (name) => editor.getByRole("button", { name, exact: true }),
     async goTo(address) {
-      await nameBox.fill(address);
-      await nameBox.press("Enter");
+      await sheet.write(nameBox, `${address}\n`);
+    },
+    /** Types over what a field holds. */
+    async write(field, text) {
+      await field.click();
+      await sheet.press("Control+a");
+      await sheet.type(text);
+    },
+    /** Copies in another program, and pastes here. */
+    async paste(flavours) {
+      await inOtherProgram(person, "c", flavours);
+      await sheet.press("Control+v");
+    },
+    /** Returns what another program gets from the clipboard. */
+    copied: () => inOtherProgram(person, "v"),
+    /** From now on, each request takes this much longer. */
+    async delay(latency) {
+      const browser = await person.context.newCDPSession(page);
+      await browser.send("Network.enable");
+      await browser.send("Network.emulateNetworkConditions", {
+        offline: false,
+        latency,
+        downloadThroughput: -1,
+        uploadThroughput: -1,
+      });
     },
     async press(...keys) {
       for (const key of keys) await page.keyboard.press(key);
@@ -44,6 +68,25 @@ export async function openSheet(person, id) {
     },
   };
   return sheet;
+}
+
+async function inOtherProgram(person, key, flavours = {}) {
+  const page = await person.context.newPage();
+  await page.setContent("<textarea autofocus>x</textarea>");
+  await page.evaluate((flavours) => {
+    document.oncopy = (event) => {
+      for (const [flavour, data] of Object.entries(flavours)) event.clipboardData.setData(flavour, data);
+      event.preventDefault();
+    };
+    document.onpaste = ({ clipboardData: data }) => {
+      globalThis.pasted = Object.fromEntries(data.types.map((flavour) => [flavour, data.getData(flavour)]));
+    };
+  }, flavours);
+  await page.getByRole("textbox").dblclick();
+  await page.keyboard.press(`Control+${key}`);
+  const pasted = await page.evaluate(() => globalThis.pasted);
+  await page.close();
+  return pasted;
 }
 
 export const run = (person, ...commands) =>

@@ -192,7 +192,11 @@ function pasteCommands({ inputs, merges }: Pasted): Operation[] {
   checkPasteSize(inputs.length * columns);
   const cell = cellName(first(area));
   const commands = [
-    onSheet("range.set", { cell, inputs: inputs.map((row) => Array.from({ length: columns }, (_, index) => row[index] ?? "")) }),
+    onSheet("range.set", {
+      cell,
+      lenient: true,
+      inputs: inputs.map((row) => Array.from({ length: columns }, (_, index) => row[index] ?? "")),
+    }),
   ];
   if (inputs.length * columns === 1 && !isOneCell(selection())) {
     return [...commands, onSheet("range.fill", { source: cell, range: areaName(area), visible_only: true })];

@@ -18,7 +18,7 @@ import { goTo } from "./names.ts";
 
 const mostShown = 200;
 const heading = h("h2", { role: "status" });
-const allButtons = h("span", { class: "choices" });
+const allButtons = h("span", { class: "buttons" });
 const list = h("ul");
 export const refusedList = h(
   "section",
@@ -110,7 +110,7 @@ function item(edit: Pending): HTMLElement {
       " ",
       h("small", {}, edit.problem),
     ),
-    h("span", { class: "choices" }, choicesFor(edit)),
+    h("span", { class: "buttons" }, choicesFor(edit)),
   );
 }
 

@@ -5,7 +5,6 @@ import { book, onSheet, usedPart } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { moment } from "../model/changes.ts";
 import { askInTurn, send, submit } from "../model/edits.ts";
-import { filterAt } from "../model/filters.ts";
 import { isOneCell, selection } from "../model/selection.ts";
 import { editing } from "./action.ts";
 
@@ -16,34 +15,23 @@ export interface Block {
   totals: number;
 }
 
-/** The filtered range or the block of filled cells around a cell, which is the active one unless `cell` gives another. */
-export async function blockAround(cell = () => selection().active): Promise<Block> {
-  const question = () => onSheet("range.block", { cell: cellName(cell()) });
-  const found = await askInTurn<{ range: string; header?: boolean; totals?: number }>("find the list", question);
-  const { header = false, totals = 0 } = found;
-  const [block, filter] = [areaOf(found.range), filterAt(cell())];
-  if (!filter) return { area: block, header, totals };
-  const area = grownToBlock(filter.area, block);
-  return { area, header: true, totals: totalsIn(area, block, totals) };
+async function askForBlock(fields: () => object): Promise<Block> {
+  const question = () => onSheet("range.block", fields());
+  const { range, header = false, totals = 0 } = await askInTurn<Partial<Block> & { range: string }>("find the list", question);
+  return { area: areaOf(range), header, totals };
 }
 
-const totalsIn = (area: Area, block: Area, totals: number) =>
-  area.bottom > block.bottom ? 0 : Math.max(0, totals - block.bottom + area.bottom);
-
-/** Rows that were added right below a sheet's filter belong to it. A table has its own end. */
-function grownToBlock(area: Area, block: Area): Area {
-  const ofSheet = book.sheet.filter?.range === areaName(area);
-  return ofSheet ? { ...area, bottom: Math.max(area.bottom, block.bottom) } : area;
-}
+/** The table, the filtered range or the block of filled cells around a cell. */
+export const blockAround = (cell = () => selection().active) => askForBlock(() => ({ cell: cellName(cell()) }));
 
 /** One cell or one column stands for its whole block, since sorting it alone would tear the rows apart. */
 export async function selectedBlock(): Promise<Block> {
   const block = await blockAround();
-  const now = selection();
-  const area = usedPart(now.area);
-  if (isOneCell(now) || areaName(area) === areaName(block.area)) return block;
-  if (width(area) === 1 && height(area) >= height(block.area) - 1) return block;
-  return { area, header: block.header && area.top === block.area.top, totals: totalsIn(area, block.area, block.totals) };
+  const area = usedPart(selection().area);
+  if (isOneCell(selection()) || areaName(area) === areaName(block.area)) return block;
+  if (width(area) === 1 && height(area) >= height(block.area) - 1 - block.totals) return block;
+  const part = await askForBlock(() => ({ range: areaName(usedPart(selection().area)) }));
+  return { ...part, header: block.header && area.top === block.area.top };
 }
 
 export function sorting(
