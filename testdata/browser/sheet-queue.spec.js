@@ -163,7 +163,8 @@ test("clashes show both values where the cells now are, are settled at once, and
   await ada.context.setOffline(true);
   await sheet.cell("B2").click();
   await sheet.type("1\n2\n3\n4\n");
-  await run(ada, { kind: "range.set", cell: "B2", inputs: [[10], [null], [30], [40]] }, { kind: "rows.insert", row: 1 });
+  await run(ada, { kind: "cell.set", cell: "B2", input: 10 }, { kind: "range.set", cell: "B4", inputs: [[30], [40]] });
+  await run(ada, { kind: "rows.insert", row: 1 });
   await ada.context.setOffline(false);
   await expect(sheet.refusals).toHaveCount(3);
   await expect(sheet.refusals.filter({ hasText: "Sheet1!B5" })).toContainText("Yours: 3 Theirs: 30");

@@ -62,7 +62,9 @@ export async function openSheet(person, id) {
     choose: (item) => editor.getByRole("menu").getByText(item).first().click(),
     /** Waits until the stored inputs of a range are these, and the editor knows that they are saved. */
     async holds(range, rows, name) {
-      await expect.poll(async () => (await ask({ kind: "range.get", sheet: name, range, show: "inputs" })).rows).toEqual(rows);
+      // The sheet itself may not be stored yet.
+      const stored = () => ask({ kind: "range.get", sheet: name, range, show: "inputs" }).then((answer) => answer.rows, String);
+      await expect.poll(stored).toEqual(rows);
       await expect(status).toHaveText("Saved");
       await expect(editor.getByRole("grid")).toHaveAttribute("aria-busy", "false");
     },

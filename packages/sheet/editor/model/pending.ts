@@ -3,8 +3,9 @@
  * in the last version that the editor was told of, once the edits before it are made.
  */
 import type { Entry, Operation, Region, Revision } from "../../../../abi/bridge/client.ts";
+import { overlap } from "./address.ts";
 import { isStill, overwrittenBy, type Shift, shiftOf } from "./commands.ts";
-import { type Mapping, meet, type Place, placeOf, through, unmoved, withWholeRows } from "./place.ts";
+import { type Mapping, type Place, placeOf, through, unmoved, withWholeRows } from "./place.ts";
 import { past, relocate } from "./relocate.ts";
 
 /** What the engine needs to take back an edit. */
@@ -53,11 +54,21 @@ export function refuse(edit: Pending, problem: string, clashes?: Place[]): void 
 /** Refuses an edit that would overwrite what its author has not seen. */
 export function checkWrites(edit: Pending, written: Write[]): void {
   const targets = written.length > 0 ? (edit.commands ?? []).flatMap(overwrittenBy) : [];
-  const clashes = written.filter((write) => !write.sheet || targets.some((target) => meet(target, write)));
-  const [clash] = clashes;
-  if (!clash) return;
-  if (clash.sheet) refuse(edit, `${clash.by} changed this first.`, clashes);
-  else refuse(edit, "The whole workbook was changed meanwhile. Check that this is still the right place.", []);
+  const clashes = partsIn(written, targets);
+  if (written.some(({ sheet }) => !sheet)) refuse(edit, wholeChanged, []);
+  else if (clashes[0]) refuse(edit, `${clashes[0].by} changed this first.`, clashes);
+}
+
+export const wholeChanged = "The whole workbook was changed meanwhile. Check that this is still the right place.";
+
+/** The parts of some places that lie in some targets. */
+export function partsIn<Item extends Place>(places: Item[], targets: Place[]): Item[] {
+  return targets.flatMap((target) =>
+    places.flatMap((place) => {
+      const area = place.sheet === target.sheet && overlap(place.area, target.area);
+      return area ? [{ ...place, area }] : [];
+    }),
+  );
 }
 
 /** Has an edit name the same cells after some moves. */

@@ -29,8 +29,15 @@ export const unmoved: Mapping = (place) => [place];
 
 export function through(moves: Move[]): Mapping {
   if (moves.length === 0) return unmoved;
-  return (place, exact) => moves.reduce((pieces, move) => pieces.flatMap((piece) => moved(piece, move, exact)), [place]);
+  return (place, exact) => {
+    let pieces = [place];
+    for (const move of moves) pieces = rejoined(pieces, exact).flatMap((piece) => moved(piece, move, exact));
+    return pieces;
+  };
 }
+
+/** A range that has closed up after a deletion takes in new lines again, but its cells have not kept their positions. */
+const rejoined = (pieces: Place[], exact = false) => (exact || pieces.length < 2 ? pieces : joined(pieces));
 
 function moved(place: Place, move: Move, exact = false): Place[] {
   const from = placeOf(move.from);
@@ -43,7 +50,7 @@ function moved(place: Place, move: Move, exact = false): Place[] {
 export function compose(first: Mapping, second: Mapping): Mapping {
   if (first === unmoved) return second;
   if (second === unmoved) return first;
-  return (place, exact) => first(place, exact).flatMap((piece) => second(piece, exact));
+  return (place, exact) => rejoined(first(place, exact), exact).flatMap((piece) => second(piece, exact));
 }
 
 /** The moves that lead back. What was deleted comes back as a gap. No sort is among them, since none is made ahead of the server. */

@@ -7,7 +7,7 @@ import { isStill } from "./commands.ts";
 import { reason } from "./describe.ts";
 import { keepNow, keepSoon } from "./draft.ts";
 import { forget } from "./history.ts";
-import { type Change, carried, follow, followChain, type Made, type Pending, refuse, shiftBy } from "./pending.ts";
+import { type Change, carried, follow, followChain, type Made, type Pending, refuse, shiftBy, wholeChanged } from "./pending.ts";
 import { placeOf, through, unmoved } from "./place.ts";
 import { refusals } from "./refusals.ts";
 import { showChange } from "./screen.ts";
@@ -94,7 +94,7 @@ function causeOf(error: unknown): string {
   const { conflicts: [conflict] = [], replaced } = detailsOf(error) ?? {};
   if (conflict?.message) return `${conflict.by} made a change first: ${conflict.message}.`;
   if (conflict) return `${conflict.by} changed this first.`;
-  return replaced ? "The whole workbook was changed meanwhile. Check that this is still the right place." : reason(error);
+  return replaced ? wholeChanged : reason(error);
 }
 
 function explain(edit: Pending, error: unknown): void {
