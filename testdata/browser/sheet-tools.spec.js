@@ -182,6 +182,7 @@ test("a million cells open with only the window's in the page, and cells out of 
   await sheet.press("Control+End");
   await expect(sheet.cell("J100000")).toHaveText("999999");
   expect(await sheet.editor.getByRole("gridcell").count()).toBeLessThan(600);
+  await sheet.press("Control+Home");
   await sheet.cell("A1").hover();
   await sheet.page.mouse.wheel(0, 24 * 50_000);
   await expect(sheet.cell("A50002")).toHaveText("500010");

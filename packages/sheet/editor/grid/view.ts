@@ -34,6 +34,7 @@ const bars = { scrollTop: 0, scrollLeft: 0 };
 const scrollBySheet = new Map<string, [top: number, left: number]>();
 let shownSheet = "";
 let drawnActive: Point | undefined;
+let keepsActiveInSight = false;
 let wanted: Partial<Point> | undefined;
 
 new ResizeObserver(() => {
@@ -67,7 +68,7 @@ onChange(({ mapping, cause }) => {
   shownSheet = sheetAfter(shownSheet, mapping) ?? shownSheet;
   if (mapping === unmoved || cause !== "news") return;
   // The cell that the person was looking at stays in sight.
-  if (drawnActive && paneAreas(0, 0).some((pane) => contains(pane, drawnActive as Point))) reveal(selection().active);
+  keepsActiveInSight ||= paneAreas(0, 0).some((pane) => drawnActive && contains(pane, drawnActive));
 });
 
 export function layOut(): void {
@@ -77,6 +78,8 @@ export function layOut(): void {
     [down.scroll, across.scroll] = scrollBySheet.get(shownSheet) ?? [0, 0];
     down.reach = across.reach = 0;
   }
+  if (keepsActiveInSight) wanted ??= selection().active;
+  keepsActiveInSight = false;
   down.heading = 24;
   across.heading = Math.max(44, 16 + 8 * String(Math.max(down.window()[1], wanted?.row ?? 0)).length);
   if (wanted?.row) down.reveal(wanted.row);
