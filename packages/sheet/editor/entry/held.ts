@@ -1,6 +1,6 @@
 /** Keys and text that come during a wait. They are played back, in order, to where they would have gone at once. */
 import { keepSoon, unplaced } from "../model/draft.ts";
-import { refusals } from "../model/refusals.ts";
+import { showRefusal } from "../model/refusals.ts";
 import { giveUp, goOn, hold, inOrder, newId, typing } from "../model/waiting.ts";
 import { barField, cellField, entry, field, focusGrid, publish, splice } from "./entry.ts";
 
@@ -55,7 +55,7 @@ export function typeText(text: string): void {
 }
 
 function giveBack(text: string): void {
-  refusals.push(unplaced(newId(), text));
+  showRefusal(unplaced(newId(), text));
   keepSoon();
 }
 

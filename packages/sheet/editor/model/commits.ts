@@ -21,7 +21,7 @@ import {
 } from "./pending.ts";
 import { compose, through, unmoved } from "./place.ts";
 import { nameOf } from "./presence.ts";
-import { refusals } from "./refusals.ts";
+import { showRefusal } from "./refusals.ts";
 import { refresh } from "./screen.ts";
 import { isSent, sendNext, showQueue } from "./sender.ts";
 import { isWaiting } from "./waiting.ts";
@@ -89,7 +89,7 @@ export function restoreDraft({ work, landed, since }: Draft): void {
   }
   pass({ mapping: queue.map((edit) => through(shiftBy(edit).moves)).reduce(compose, unmoved), written: [] });
   for (const edit of chain) {
-    if (edit.state === "refused") refusals.push(edit);
+    if (edit.state === "refused") showRefusal(edit);
     else append({ ...edit, state: undefined }, "news");
   }
   keepNow();

@@ -8,13 +8,12 @@ import { changeSince, type Moment, moment } from "./changes.ts";
 import { isEntry, overwrittenBy, rearrangesUnseen } from "./commands.ts";
 import { contentOf, describe, reason, subjectOf } from "./describe.ts";
 import { keepSoon } from "./draft.ts";
-import { redraw } from "./frame.ts";
 import { history, remember, sketchBack } from "./history.ts";
 import type { Answer } from "./loaded.ts";
 import { caughtUp } from "./loader.ts";
 import { followChain, type Pending, refuse, shiftBy } from "./pending.ts";
 import { through } from "./place.ts";
-import { dismiss, refusals } from "./refusals.ts";
+import { dismiss, showRefusal } from "./refusals.ts";
 import { showChange } from "./screen.ts";
 import { lossOfPlace } from "./selection.ts";
 import { type Outcome, outcomeOf, sendNext, settled } from "./sender.ts";
@@ -47,9 +46,8 @@ export function make(commands: Operation[], since = moment(), problem = lossFor(
   followChain([edit], changeSince(since));
   if (problem) refuse(Object.assign(edit, { commands: undefined, last: commands[0] }), problem);
   if (edit.state) {
-    refusals.push(edit);
+    showRefusal(edit);
     keepSoon();
-    redraw();
     return Promise.resolve({ refused: edit });
   }
   const outcome = append(edit);

@@ -24,6 +24,11 @@ export function refusalAt(sheet: string, point: Point): Pending | undefined {
   });
 }
 
+export function showRefusal(edit: Pending): void {
+  refusals.push(edit);
+  redraw();
+}
+
 export function dismiss(edit: Pending): void {
   if (refusals.includes(edit)) refusals.splice(refusals.indexOf(edit), 1);
   redraw();

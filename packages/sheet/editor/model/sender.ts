@@ -9,7 +9,7 @@ import { keepNow, keepSoon } from "./draft.ts";
 import { forget } from "./history.ts";
 import { type Change, carried, follow, followChain, type Made, type Pending, refuse, shiftBy, wholeChanged } from "./pending.ts";
 import { placeOf, through, unmoved } from "./place.ts";
-import { refusals } from "./refusals.ts";
+import { showRefusal } from "./refusals.ts";
 import { showChange } from "./screen.ts";
 
 /** What became of an edit: the engine's `result`, or else the refused edit. */
@@ -115,7 +115,7 @@ export function showQueue(change: Change, by: string, cause: "news" | "result" =
   }
   showChange({ ...change, cause, by });
   for (const edit of refused) {
-    refusals.push(edit);
+    showRefusal(edit);
     forget(isStill(shiftBy({ ...edit, state: undefined })) ? edit.id : undefined);
     conclude(edit, { refused: edit });
   }
