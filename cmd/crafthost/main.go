@@ -71,7 +71,7 @@ func (c *cli) root() *cobra.Command {
 func (c *cli) commands() []builder {
 	return []builder{
 		local(serveCommand), local(doctorCommand), local(convertCommand), local(mcpCommand), local(loginCommand), local(passwordCommand),
-		applicationCommands(), docCommands(), pageCommands(), craftCommands(), workbookCommands(),
+		applicationCommands(), docCommands(), pageCommands(), folderCommands(), craftCommands(), workbookCommands(),
 		userCommands(), crewCommands(), agentCommands(), workspaceCommands(), tokenCommands(), quotaCommands(), auditCommands(),
 		local(backupCommand), local(restoreHostCommand), holdCommands(),
 		searchCommand(), indexCommands(),

@@ -113,8 +113,11 @@ func eachCommand(command *cobra.Command, visit func(*cobra.Command)) {
 }
 
 // These need no command: the first is another address for acquire, the next two are for producers that cannot run one,
-// and the last two are for browsers, since the command line reads YAML itself and signs in only by password.
-var withoutCommand = []string{api.TakeLease.ID, api.PushByWebhook.ID, api.PushForRun.ID, api.ParseDefinition.ID, api.SignInMethods.ID}
+// and the rest are for browsers, since the command line reads YAML itself, signs in only by password and opens no page.
+var withoutCommand = []string{
+	api.TakeLease.ID, api.PushByWebhook.ID, api.PushForRun.ID, api.ParseDefinition.ID, api.SignInMethods.ID,
+	api.NoteVisit.ID,
+}
 
 func TestEveryRouteHasACommand(t *testing.T) {
 	called := slices.Clone(withoutCommand)

@@ -25,7 +25,7 @@ const (
 )
 
 func pageCommands() builder {
-	return group("page", "Manage pages, their panels, and who may use them", slices.Concat(definitionCommands(), dataCommands(), tokenedCommands(), []builder{
+	return group("page", "Manage pages, their panels, and who may use them", slices.Concat(definitionCommands(), dataCommands(), tokenedCommands(), filingCommands(), []builder{
 		call(api.IssueGrant, "grant SLUG", "crafthost page grant budget --user ada@example.com --level write").
 			without("subject_type", "subject").flags(subjectFlags).before(nameSubject).shows(grantTable),
 		call(api.RevokeGrant, "revoke SLUG", "crafthost page revoke budget --user ada@example.com").
@@ -40,15 +40,16 @@ func pageCommands() builder {
 }
 
 func listCommand(parent string) builder {
-	return call(api.ListPages, "list", "crafthost "+parent+" list --app sheet").flags(acceptFieldNames).
-		before(func(_ *invocation, in *page.Filter) error {
-			for i, owner := range in.Owner {
-				if owner != "me" && !strings.Contains(owner, "/") {
-					in.Owner[i] = "crew/" + owner
-				}
+	return call(api.ListPages, "list", "crafthost "+parent+" list --app sheet").without("uncounted").
+		flags(acceptFieldNames).before(func(_ *invocation, in *page.Filter) error {
+		in.Uncounted = true
+		for i, owner := range in.Owner {
+			if owner != "me" && !strings.Contains(owner, "/") {
+				in.Owner[i] = "crew/" + owner
 			}
-			return nil
-		}).shows(pageTable)
+		}
+		return nil
+	}).shows(pageTable)
 }
 
 func acceptFieldNames(command *cobra.Command) {
@@ -105,8 +106,13 @@ func subjectFlags(command *cobra.Command) {
 	command.MarkFlagsMutuallyExclusive(choices...)
 }
 
-// nameSubject names the workspace only when asked to, never because a name was left empty.
 func nameSubject(v *invocation, in *api.GrantChange) error {
+	v.nameSubject(&in.GrantRequest)
+	return nil
+}
+
+// nameSubject names the workspace only when asked to, never because a name was left empty.
+func (v *invocation) nameSubject(in *access.GrantRequest) {
 	if v.flag("everyone") == "true" {
 		in.SubjectType = access.SubjectWorkspace
 	}
@@ -115,5 +121,4 @@ func nameSubject(v *invocation, in *api.GrantChange) error {
 			in.SubjectType, in.Subject = subjectType, v.flag(subjectType)
 		}
 	}
-	return nil
 }

@@ -49,8 +49,8 @@ func (h *host) prepare(ctx context.Context) error {
 	})
 }
 
-func (h *host) list(ctx context.Context, filter page.Filter) ([]page.Summary, error) {
-	return store.Reading(ctx, h.Store, func(tx *store.Tx) ([]page.Summary, error) {
+func (h *host) list(ctx context.Context, filter page.Filter) ([]page.Listed, error) {
+	return store.Reading(ctx, h.Store, func(tx *store.Tx) ([]page.Listed, error) {
 		pages, _, err := page.List(tx, h.owner, filter)
 		return pages, err
 	})

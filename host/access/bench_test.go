@@ -52,7 +52,7 @@ func BenchmarkRights(b *testing.B) {
 			return err
 		})
 		measure("list/"+name, func(tx *store.Tx) error {
-			_, _, err := page.List(tx, caller, page.Filter{Limit: 50})
+			_, _, err := page.List(tx, caller, page.Filter{Window: page.Window{Limit: 50}, Uncounted: true})
 			return err
 		})
 	}

@@ -98,7 +98,9 @@ func (p Person) decide(tx *store.Tx, query, page string, right Right) (Decision,
 	columns := []any{&d.PageID, &d.Slug, &d.OwnerID, &d.OwnerCrewID, &d.HasPanels, &d.ReservedFor}
 	tx.Query(query, p.Arguments(page)...).While(func() bool {
 		d.add(Right(h.byPage), 0, 0)
-		d.add(Right(h.byGrant), h.historyFrom, clock.Time(h.reachedAt))
+		for _, g := range [...]heldGrant{h.own, h.inherited} {
+			d.add(Right(g.rights), g.historyFrom, clock.Time(g.reachedAt))
+		}
 		return true
 	}, append(columns, h.columns()...)...)
 	// The role opens all of history, but only to someone who has no other way in.

@@ -13,13 +13,15 @@ import (
 	"github.com/crafthost/crafthost/host/store"
 )
 
-const everyRight = "reach preview observe latest original oversee export edit fill rename approve run share manage publish"
+const everyRight = "reach preview observe latest original oversee export edit fill rename approve run share manage " +
+	"publish move unfile"
 
 var rightNamed = map[string]access.Right{
 	"reach": access.Reach, "preview": access.Preview, "observe": access.Observe, "latest": access.ReadPrivate,
 	"original": access.ReadOriginal, "oversee": access.Oversee, "export": access.Export, "edit": access.Edit,
 	"fill": access.Fill, "rename": access.Rename, "approve": access.Approve, "run": access.Run,
-	"share": access.Share, "manage": access.Manage, "publish": access.Publish,
+	"share": access.Share, "manage": access.Manage, "publish": access.Publish, "move": access.Move,
+	"unfile": access.Unfile,
 }
 
 // outcome is a decision in a form that compares and prints. A refusal is the zero outcome.
@@ -104,13 +106,13 @@ func TestWhatEachLevelGives(t *testing.T) {
 func TestAnAdminsRoleDoesNotOpenAGovernedDocument(t *testing.T) {
 	o := newOffice(t)
 	admin := o.Caller(accesstest.Founder)
-	o.want(admin, "doc", outcome{rights: view + " oversee export manage", byRole: true})
-	o.want(admin, "ledger", outcome{rights: "reach oversee manage"})
+	o.want(admin, "doc", outcome{rights: view + " oversee export manage move unfile", byRole: true})
+	o.want(admin, "ledger", outcome{rights: "reach oversee manage move unfile"})
 	o.want(o.Caller("ada"), "ledger", outcome{rights: everyRight})
 
 	o.AdvanceHeads()
 	o.Grant(accesstest.Founder, "ledger", "user/"+accesstest.Founder, "view")
-	o.want(admin, "ledger", outcome{rights: view + " oversee manage", historyFrom: 2})
+	o.want(admin, "ledger", outcome{rights: view + " oversee manage move unfile", historyFrom: 2})
 }
 
 func TestHistoryStartsWhereAGrantReachedThePerson(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 // HandOver gives new owners to those of a leaver's pages that can do without a person's choice.
 type HandOver func(tx *store.Tx, admin Person, leaverID string)
 
-// RemoveMember takes someone out of the caller's workspace, unless they still own pages there after handOver.
+// RemoveMember takes someone out of the caller's workspace, unless they still own pages or folders there after handOver.
 func RemoveMember(tx *store.Tx, caller Caller, user string, handOver HandOver) error {
 	admin, member, err := manageMember(tx, caller, user)
 	if err != nil {
@@ -27,6 +27,11 @@ func RemoveMember(tx *store.Tx, caller Caller, user string, handOver HandOver) e
 		return problem.Conflict("page_ownership_transfer_required",
 			"%s still owns pages (%.200s); hand them over with `crafthost doc transfer --from %s --to EMAIL`",
 			member.Email, strings.Join(owned, ", "), member.Email).With("pages", owned)
+	}
+	if folders := admin.OwnedFolders(tx, member.ID); len(folders) > 0 {
+		return problem.Conflict("page_ownership_transfer_required",
+			"%s still owns folders (%.200s); hand them over with `crafthost doc transfer --from %s --to EMAIL`",
+			member.Email, strings.Join(folders, ", "), member.Email).With("folders", folders)
 	}
 	admin.removeGrantsTo(tx, member.ID)
 	tx.Exec(`DELETE FROM crew_members WHERE user_id = $2 AND crew_id IN (SELECT id FROM crews WHERE workspace_id = $1)`,

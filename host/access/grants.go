@@ -129,6 +129,7 @@ func (p Person) removeGrants(tx *store.Tx, condition string, args ...any) int {
 // removeGrantsTo goes before the removal of a subject from the workspace.
 func (p Person) removeGrantsTo(tx *store.Tx, subjectID string) {
 	p.removeGrants(tx, `g.subject_id = $1 AND p.workspace_id = $2`, subjectID, p.WorkspaceID)
+	p.removeFolderGrants(tx, `fg.subject_id = $1 AND f.workspace_id = $2`, subjectID, p.WorkspaceID)
 }
 
 func resolveGrant(tx *store.Tx, caller Caller, page string, request GrantRequest) (Decision, Grant, error) {
@@ -136,25 +137,32 @@ func resolveGrant(tx *store.Tx, caller Caller, page string, request GrantRequest
 	if err != nil {
 		return d, Grant{}, err
 	}
+	g, err := d.grantFor(tx, request)
+	g.pageID = d.PageID
+	return d, g, err
+}
+
+// grantFor finds the subject that a request names.
+func (p Person) grantFor(tx *store.Tx, request GrantRequest) (g Grant, err error) {
 	if request.Level != "" && !request.Level.known() {
-		return d, Grant{}, problem.BadRequest("level must be one of %s, not %.40q", levelNames(), request.Level)
+		return g, problem.BadRequest("level must be one of %s, not %.40q", levelNames(), request.Level)
 	}
-	g := Grant{pageID: d.PageID, SubjectType: request.SubjectType, Level: request.Level, Panels: request.Panels}
+	g = Grant{SubjectType: request.SubjectType, Level: request.Level, Panels: request.Panels}
 	switch request.SubjectType {
 	case SubjectUser:
 		var member MemberInfo
-		member, err = d.FindMember(tx, request.Subject)
+		member, err = p.FindMember(tx, request.Subject)
 		g.SubjectID = member.ID
 	case SubjectCrew:
-		g.SubjectID, err = Crews.find(tx, d.Person, request.Subject)
+		g.SubjectID, err = Crews.find(tx, p, request.Subject)
 	case SubjectAgent:
-		g.SubjectID, err = Agents.find(tx, d.Person, request.Subject)
+		g.SubjectID, err = Agents.find(tx, p, request.Subject)
 	case SubjectWorkspace:
-		g.SubjectID = d.WorkspaceID
+		g.SubjectID = p.WorkspaceID
 	default:
 		err = problem.BadRequest("subject_type must be user, crew, agent or workspace, not %.40q", request.SubjectType)
 	}
-	return d, g, err
+	return g, err
 }
 
 func (g Grant) checkLevel() error {

@@ -14,7 +14,7 @@ func startHistory(tx *store.Tx, workspaceID, userID, subjectID string) {
 func startEditorsHistory(tx *store.Tx, workspaceID, userID string) {
 	crews := store.Column[string](tx.Query(`SELECT crew_id FROM crew_members WHERE user_id = $1`, userID))
 	for _, subjectID := range append(crews, workspaceID, userID) {
-		noteLateGrantee(tx, `g.subject_id = $4 AND g.level = 'write'`, workspaceID, userID, subjectID)
+		noteLateGrantee(tx, `g.subject_id = $4 AND g.level IN `+editingLevels, workspaceID, userID, subjectID)
 	}
 }
 
@@ -22,8 +22,10 @@ func startEditorsHistory(tx *store.Tx, workspaceID, userID string) {
 func noteLateGrantee(tx *store.Tx, grants, workspaceID, userID, subjectID string) {
 	tx.Exec(`INSERT INTO late_grantees (page_id, subject_id, level, user_id, history_from, reached_at)
 		SELECT g.page_id, g.subject_id, g.level, $2, d.head, $3
-		FROM grants g JOIN pages p ON p.id = g.page_id JOIN documents d ON d.page_id = p.id
-		WHERE p.workspace_id = $1 AND `+grants+`
+		FROM (SELECT page_id, subject_id, level FROM grants g WHERE `+grants+`
+			UNION SELECT page_id, subject_id, level FROM inherited_grants g WHERE `+grants+`) g
+		JOIN pages p ON p.id = g.page_id JOIN documents d ON d.page_id = p.id
+		WHERE p.workspace_id = $1
 		ON CONFLICT (page_id, subject_id, level, user_id)
 			DO UPDATE SET history_from = excluded.history_from, reached_at = $3`,
 		workspaceID, userID, tx.Now(), subjectID)

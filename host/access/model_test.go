@@ -11,6 +11,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/accesstest"
 	"github.com/crafthost/crafthost/host/library/page"
+	"github.com/crafthost/crafthost/host/library/search"
 	"github.com/crafthost/crafthost/host/store"
 )
 
@@ -27,9 +28,13 @@ type model struct {
 	t      *testing.T
 	random *rand.Rand
 	// people lacks those who have left.
-	people map[string]*modelPerson
-	pages  []*modelPage
-	head   int64
+	people  map[string]*modelPerson
+	pages   []*modelPage
+	folders []*modelFolder
+	head    int64
+	search  *search.Service
+	// shifts counts the changes of access that moves have made.
+	shifts int
 }
 
 type modelPerson struct {
@@ -44,6 +49,10 @@ type modelPage struct {
 	owner, panelCrew string
 	deleted          bool
 	grants           map[grantKey]*modelGrant
+	folder           *modelFolder
+	// closed is set when it does not inherit.
+	closed    bool
+	inherited map[passedKey]*modelGrant
 }
 
 type grantKey struct {
@@ -62,6 +71,13 @@ func (m *model) names(subject, name string) bool {
 	return subject == "workspace" || subject == "user/"+name || isCrew && m.people[name].crews[crew]
 }
 
+func (m *model) countsAs(name string, level access.Level) access.Level {
+	if (level == "write" || level == "own") && m.people[name].role == access.Viewer {
+		return "read"
+	}
+	return level
+}
+
 func grantRights(level access.Level, kind string) string {
 	const read, view = "reach preview observe", "reach preview observe latest"
 	export := map[string]string{"document": " export"}[kind]
@@ -70,7 +86,7 @@ func grantRights(level access.Level, kind string) string {
 		return "reach"
 	case level == "comment":
 		return "reach preview"
-	case level == "write":
+	case level == "write" || level == "own":
 		return view + " edit" + export
 	case level == "read" || kind == "panels":
 		return read
@@ -93,20 +109,25 @@ func (m *model) expect(name string, p *modelPage) outcome {
 			starts = append(starts, from)
 		}
 	}
-	if p.owner == "user/"+name {
+	if p.owner == "user/"+name || m.names(p.owner, name) && p.kind != "panels" {
 		give(everyRight, 0)
 	} else if m.names(p.owner, name) {
-		give("reach preview observe latest oversee edit manage", 0)
+		give("reach preview observe latest oversee edit manage move unfile", 0)
 	}
 	if person.crews[p.panelCrew] {
 		give("reach", 0)
 	}
 	for key, grant := range p.grants {
-		if key.level == "write" && person.role == access.Viewer {
-			key.level = "read"
-		}
 		if m.names(key.subject, name) {
-			give(grantRights(key.level, p.kind), grant.from[name])
+			give(grantRights(m.countsAs(name, key.level), p.kind), grant.from[name])
+		}
+	}
+	for key, grant := range p.inherited {
+		if m.names(key.subject, name) {
+			give(grantRights(m.countsAs(name, key.level), p.kind), grant.from[name])
+		}
+		if m.names(key.subject, name) && (key.level == "write" || key.level == "own") {
+			give("unfile", 0)
 		}
 	}
 	var want outcome
@@ -119,9 +140,12 @@ func (m *model) expect(name string, p *modelPage) outcome {
 			"document": "reach oversee manage preview observe latest export",
 			"governed": "reach oversee manage",
 			"panels":   "reach oversee manage preview observe latest edit publish",
-		}[p.kind], 0)
+		}[p.kind]+" move unfile", 0)
 	}
 	unchanging := strings.Fields("reach preview observe latest original oversee export")
+	if p.owner == "user/"+name {
+		unchanging = append(unchanging, "move", "unfile")
+	}
 	want.rights = strings.Join(slices.DeleteFunc(strings.Fields(everyRight), func(right string) bool {
 		return !slices.Contains(rights, right) || person.role == access.Viewer && !slices.Contains(unchanging, right)
 	}), " ")
@@ -137,14 +161,18 @@ func (m *model) settle() {
 	for _, p := range m.pages {
 		maps.DeleteFunc(p.grants, func(_ grantKey, grant *modelGrant) bool { return !m.has(grant.issuer, p, "manage") })
 		for key, grant := range p.grants {
-			for _, name := range modelPeople {
-				person := m.people[name]
-				if person == nil || !m.names(key.subject, name) || key.level == "write" && person.role == access.Viewer {
-					delete(grant.from, name)
-				} else if grant.from[name] == 0 {
-					grant.from[name] = m.head
-				}
-			}
+			m.startHistories(key, grant)
+		}
+		m.settleInherited(p)
+	}
+}
+
+func (m *model) startHistories(key grantKey, grant *modelGrant) {
+	for _, name := range modelPeople {
+		if m.people[name] == nil || !m.names(key.subject, name) || m.countsAs(name, key.level) != key.level {
+			delete(grant.from, name)
+		} else if grant.from[name] == 0 {
+			grant.from[name] = m.head
 		}
 	}
 }
@@ -187,7 +215,12 @@ func (m *model) changePerson() {
 }
 
 func (m *model) remove(name string) {
-	owns := slices.ContainsFunc(m.pages, func(p *modelPage) bool { return p.owner == "user/"+name && !p.deleted })
+	owns := slices.ContainsFunc(m.pages, func(p *modelPage) bool { return p.owner == "user/"+name && !p.deleted }) ||
+		slices.ContainsFunc(m.folders, func(f *modelFolder) bool { return f.owner == "user/"+name })
+	if owns && m.random.IntN(2) == 0 && m.handOverAll(name) {
+		m.settle()
+		owns = false
+	}
 	removed := m.attempt(!owns, func(tx *store.Tx) error {
 		keep := func(*store.Tx, access.Person, string) {}
 		return access.RemoveMember(tx, m.Caller(accesstest.Founder), accesstest.Email(name), keep)
@@ -199,14 +232,59 @@ func (m *model) remove(name string) {
 	for _, p := range m.pages {
 		maps.DeleteFunc(p.grants, func(key grantKey, _ *modelGrant) bool { return key.subject == "user/"+name })
 	}
+	for _, f := range m.folders {
+		maps.DeleteFunc(f.grants, func(key grantKey, _ bool) bool { return key.subject == "user/"+name })
+	}
+}
+
+// handOverAll has the founder give all of someone's pages and folders to someone else.
+func (m *model) handOverAll(name string) bool {
+	heir := "user/" + m.likely(m.active)
+	to, fit := m.holder(heir)
+	if heir == "user/"+name {
+		return false
+	}
+	done := m.attempt(fit, func(tx *store.Tx) error {
+		_, err := page.Transfer(tx, m.Caller(accesstest.Founder), page.Handover{From: accesstest.Email(name), To: to})
+		return err
+	})
+	for _, p := range m.pages {
+		if done && p.owner == "user/"+name && !p.deleted {
+			p.owner = heir
+		}
+	}
+	for _, f := range m.folders {
+		if done && f.owner == "user/"+name {
+			f.owner = heir
+		}
+	}
+	return done
+}
+
+// holder returns how a request names an owner, and whether they can own anything.
+func (m *model) holder(owner string) (to string, fit bool) {
+	name, isPerson := strings.CutPrefix(owner, "user/")
+	if !isPerson {
+		return owner, true
+	}
+	return accesstest.Email(name), m.active(name) && m.people[name].role != access.Viewer
+}
+
+func sortedKeys[T any](grants map[grantKey]T) []grantKey {
+	return slices.SortedFunc(maps.Keys(grants), func(a, b grantKey) int {
+		return strings.Compare(fmt.Sprint(a), fmt.Sprint(b))
+	})
+}
+
+func (m *model) same(what, whose string, got, want []string) {
+	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		m.t.Errorf("%s of %s: got %q, want %q", what, whose, got, want)
+	}
 }
 
 func (m *model) changePage() {
-	p, actor, other := pick(m, m.pages), pick(m, modelPeople), pick(m, modelPeople)
-	// Most tries should succeed.
-	for try := 0; try < 4 && !m.has(actor, p, "manage"); try++ {
-		actor = pick(m, modelPeople)
-	}
+	p, other := pick(m, m.pages), pick(m, modelPeople)
+	actor := m.likely(func(name string) bool { return m.has(name, p, "manage") })
 	subject := pick(m, []string{"user/" + other, "user/" + other, "crew/" + pick(m, modelCrews), "workspace"})
 	switch choice := m.random.IntN(16); {
 	case m.people[other] == nil:
@@ -239,9 +317,7 @@ func (m *model) revoke(actor string, p *modelPage) {
 	if len(p.grants) == 0 || !m.has(actor, p, "manage") {
 		return
 	}
-	key := pick(m, slices.SortedFunc(maps.Keys(p.grants), func(a, b grantKey) int {
-		return strings.Compare(fmt.Sprint(a), fmt.Sprint(b))
-	}))
+	key := pick(m, sortedKeys(p.grants))
 	m.Revoke(actor, p.slug, key.subject, key.level)
 	delete(p.grants, key)
 }
@@ -264,10 +340,7 @@ func (m *model) deleteOrRecover(actor string, p *modelPage) {
 }
 
 func (m *model) transfer(actor string, p *modelPage, owner string) {
-	to, fit := owner, p.kind == "panels"
-	if name, isPerson := strings.CutPrefix(owner, "user/"); isPerson {
-		to, fit = accesstest.Email(name), m.people[name].role != access.Viewer && !m.people[name].suspended
-	}
+	to, fit := m.holder(owner)
 	allowed := fit && m.has(actor, p, "manage") && (p.kind != "panels" || m.has(actor, p, "publish"))
 	done := m.attempt(allowed, func(tx *store.Tx) error {
 		_, err := page.Transfer(tx, m.Caller(actor), page.Handover{Page: p.slug, To: to})
@@ -298,16 +371,11 @@ func (m *model) compare(tx *store.Tx, name, right string) {
 			m.t.Errorf("%s on %s:\n got %+v\nwant %+v", name, p.slug, got, want)
 		}
 	}
-	same := func(what string, got, want []string) {
-		if !slices.Equal(slices.Sorted(slices.Values(got)), want) {
-			m.t.Errorf("%s of %s: got %v, want %v", what, name, got, want)
-		}
-	}
-	same("the list", listed(tx, m.Caller(name), page.Filter{}), live)
-	same("the deleted list", listed(tx, m.Caller(name), page.Filter{Deleted: true}), deleted)
+	m.same("the list", name, listed(tx, m.Caller(name), page.Filter{}), live)
+	m.same("the deleted list", name, listed(tx, m.Caller(name), page.Filter{Deleted: true}), deleted)
 	if person, err := access.Enter(tx, m.Caller(name), access.Browse); err == nil {
 		query := `SELECT p.slug FROM pages p WHERE ` + access.Holds(rightNamed[right])
-		same("the pages with "+right, store.Column[string](tx.Query(query, person.Arguments()...)), holding)
+		m.same("the pages with "+right, name, store.Column[string](tx.Query(query, person.Arguments()...)), holding)
 	}
 }
 
@@ -340,26 +408,36 @@ func newModel(t *testing.T, seed uint64) *model {
 			m.AddDocument(name, p.slug, kind == "governed")
 		}
 	}
+	m.openSearch()
 	return m
 }
 
-func TestListingAndDecidingAgreeWithAPlainModel(t *testing.T) {
+func TestDecidingListingAndSearchingAgreeWithAPlainModel(t *testing.T) {
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			m := newModel(t, seed)
-			for step := range 300 {
+			for step := range 400 {
 				m.head++
 				m.AdvanceHeads()
-				pick(m, []func(){m.changePerson, m.changePage, m.changePage})()
+				pick(m, []func(){m.changePerson, m.changePage, m.changeFolder, m.filePage})()
 				m.settle()
+				name := pick(m, modelPeople)
 				m.Must(func(tx *store.Tx) error {
-					m.compare(tx, pick(m, modelPeople), pick(m, strings.Fields(everyRight)))
+					m.compare(tx, name, pick(m, strings.Fields(everyRight)))
+					m.compareFolders(tx, name)
+					m.compareReport(tx, pick(m, m.pages))
 					return nil
 				})
+				if step%4 == 0 {
+					m.compareSearch(name)
+				}
 				if t.Failed() {
 					t.Fatalf("after step %d", step)
 				}
+			}
+			if m.shifts < 10 {
+				t.Errorf("moves changed someone's access only %d times, which shows too little", m.shifts)
 			}
 		})
 	}

@@ -65,7 +65,7 @@ func (r Registry) List(tx *store.Tx, caller Caller) ([]Subject, error) {
 func (r Registry) Remove(tx *store.Tx, caller Caller, reference string) error {
 	admin, id, err := r.administer(tx, caller, reference)
 	if err == nil {
-		err = checkOwnsNoPages(tx, id)
+		err = admin.checkOwnsNothing(tx, id)
 	}
 	if err != nil {
 		return err
@@ -77,12 +77,16 @@ func (r Registry) Remove(tx *store.Tx, caller Caller, reference string) error {
 	return nil
 }
 
-func checkOwnsNoPages(tx *store.Tx, crewID string) error {
+func (p Person) checkOwnsNothing(tx *store.Tx, crewID string) error {
 	var slug string
 	if tx.Query(`SELECT slug FROM pages WHERE owner_crew_id = $1 AND deleted_at = 0 ORDER BY slug`,
 		crewID).First(&slug) {
 		return problem.Conflict("page_ownership_transfer_required",
 			"the crew still owns pages, such as %s; hand them over with `crafthost page transfer`", slug)
+	}
+	if folders := p.OwnedFolders(tx, crewID); len(folders) > 0 {
+		return problem.Conflict("page_ownership_transfer_required",
+			"the crew still owns folders, such as %s; hand them over with `crafthost folder transfer`", folders[0])
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func personChanged(tx *store.Tx, workspaceID, userID string) {
 func PageChanged(tx *store.Tx, workspaceID, pageID string) {
 	retireSessions(tx, `page_id = $1`, pageID)
 	tx.Announce(pageID, "")
-	grantsChanged(tx, pageID, grantees(tx, pageID, ""))
+	grantsChanged(tx, pageID, append(grantees(tx, pageID, ""), byFolder.People(tx, pageID)...))
 	issuerIDs := store.Column[string](tx.Query(`SELECT granted_by FROM grants WHERE page_id = $1
 		UNION SELECT w.created_by FROM panel_webhooks w JOIN panels n ON n.id = w.panel_id WHERE n.page_id = $1`,
 		pageID))

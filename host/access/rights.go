@@ -25,14 +25,36 @@ const (
 	Share                          // choose the shared version
 	Manage                         // issue grants; transfer, compact, upgrade or delete the page
 	Publish                        // make public links to a page of panels
+	Move                           // put the page into a folder
+	Unfile                         // take the page out of its folder
 )
+
+// rightNames is in the order of the rights.
+var rightNames = strings.Fields(`reach read_shared observe read_latest read_original oversee export edit fill rename
+	approve run share manage publish move remove_from_folder`)
+
+// Names lists a set of rights.
+func (r Right) Names() []string {
+	names := []string{}
+	for bit, name := range rightNames {
+		if r&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 const (
 	readRights    = Reach | Preview | Observe
 	viewRights    = readRights | ReadPrivate
-	managerRights = Reach | Oversee | Manage
-	// changeRights need the scope pages:write, and a VIEWER never has one.
-	changeRights = Edit | Fill | Rename | Approve | Run | Share | Manage | Publish
+	moveRights    = Move | Unfile
+	managerRights = Reach | Oversee | Manage | moveRights
+	// changeRights need the scope pages:write, and a VIEWER has none but the moveRights of a page of their own.
+	changeRights = Edit | Fill | Rename | Approve | Run | Share | Manage | Publish | moveRights
+
+	// On a folder, Edit renames it and puts things into it, and Manage shares, moves and deletes it.
+	folderWriterRights = Reach | Edit
+	folderOwnerRights  = folderWriterRights | Oversee | Manage
 )
 
 var refusals = map[Right]string{
@@ -50,6 +72,8 @@ var refusals = map[Right]string{
 	Share:        "only the page owner may share a version",
 	Manage:       "only the page owner or a workspace admin may do this",
 	Publish:      "only the person who owns a page of panels, or a workspace admin, may do this",
+	Move:         "only the page owner or a workspace admin may put it into a folder",
+	Unfile:       "only the page owner, a workspace admin or someone who may edit its folder may take it out",
 }
 
 // Level is what a grant allows.
@@ -65,7 +89,12 @@ const (
 	LevelApprove Level = "approve"
 	LevelRun     Level = "run"
 	LevelWrite   Level = "write"
+	// levelOwn is that of a folder's owner. Nobody can issue it.
+	levelOwn Level = "own"
 )
+
+// editingLevels is the SQL list of those that count as read for a VIEWER.
+const editingLevels = `('write', 'own')`
 
 // gift is what a source of rights gives on each kind of page. An empty page counts as a document.
 type gift struct{ document, governed, panels Right }
@@ -79,9 +108,13 @@ func viewing(more Right) gift {
 
 var (
 	ownerGift      = everywhere(viewRights | managerRights | changeRights | Export | ReadOriginal)
-	owningCrewGift = everywhere(viewRights | managerRights | Edit)
-	panelGift      = everywhere(Reach)
-	adminGift      = gift{
+	owningCrewGift = gift{
+		document: ownerGift.document,
+		governed: ownerGift.governed,
+		panels:   viewRights | managerRights | Edit,
+	}
+	panelGift = everywhere(Reach)
+	adminGift = gift{
 		document: managerRights | viewRights | Export,
 		governed: managerRights,
 		panels:   managerRights | viewRights | Edit | Publish,
@@ -104,6 +137,15 @@ var levels = []levelGift{
 	{LevelRun, viewing(Run)},
 	{LevelWrite, writeGift},
 }
+
+// folderLevels is what a folder's grants give on its pages. Those who may edit it may also take a page out.
+var folderLevels = func() []levelGift {
+	arranging := gift{writeGift.document | Unfile, writeGift.governed | Unfile, writeGift.panels | Unfile}
+	passed := slices.DeleteFunc(slices.Clone(levels), func(l levelGift) bool {
+		return l.level == LevelProduce || l.level == LevelWrite
+	})
+	return append(passed, levelGift{LevelWrite, arranging}, levelGift{levelOwn, arranging})
+}()
 
 func (l Level) known() bool {
 	return slices.ContainsFunc(levels, func(known levelGift) bool { return known.level == l })

@@ -215,7 +215,7 @@ var hostRows = []row{
 var testedElsewhere = []string{"GET /pages/doc/craft/availability", "GET /pages/doc/craft/reach", "POST /pages/doc/draft-key"}
 
 // tables holds every row that is tried against every kind of caller.
-var tables = [][]row{documentRows, hostRows, workbookRows, panelRows, agentRows}
+var tables = [][]row{documentRows, hostRows, folderRows, workbookRows, panelRows, agentRows}
 
 func TestEveryRouteIsInATable(t *testing.T) {
 	requests := slices.Clone(testedElsewhere)
@@ -237,9 +237,11 @@ func TestHostRoutesForEveryCaller(t *testing.T) { tryEveryCaller(t, hostRows, no
 type stage struct {
 	project, application, fileName string
 	edit                           func(text string) J
+	// inFolder has the callers' grants on a folder, and not on the page.
+	inFolder bool
 }
 
-var notesStage = stage{"testdata/guests/notes", "notes", "first.txt", func(text string) J { return setting("a", text) }}
+var notesStage = stage{"testdata/guests/notes", "notes", "first.txt", func(text string) J { return setting("a", text) }, false}
 
 func tryEveryCaller(t *testing.T, rows []row, stage stage) {
 	t.Parallel()
@@ -293,18 +295,23 @@ func (s *scene) reset(stage stage) {
 	s.pageID = o.Do("POST /documents?slug=doc&applicationId="+stage.application+"&fileName="+stage.fileName, "a=uploaded").Want(201).Text("id")
 	o.Do("POST /pages/doc/craft/edits", stage.edit("published")).Want(200)
 	o.Do("PUT /pages/doc/craft/shared", nil).Want(200)
-	s.grantAll()
+	if stage.inFolder {
+		s.grantAllByFolder()
+	} else {
+		s.grantAll()
+	}
 	o.Do("POST /pages/doc/craft/edits", stage.edit(secret)).Want(200)
 	s.Clock.Advance(time.Minute)
 }
 
+var callerLevels = map[string]string{
+	writer: "write", viewer: "write", suspended: "write", reader: "read", commenter: "comment", producer: "produce",
+	watcher: "view", exporter: "export", approver: "approve", runner: "run",
+}
+
 func (s *scene) grantAll() {
 	o := s.people[owner]
-	levels := map[string]string{
-		writer: "write", viewer: "write", suspended: "write", reader: "read", commenter: "comment", producer: "produce",
-		watcher: "view", exporter: "export", approver: "approve", runner: "run",
-	}
-	for name, level := range levels {
+	for name, level := range callerLevels {
 		grant(o, s.people[name], level)
 	}
 	o.Do("PUT /pages/doc/grants", J{"subject_type": "crew", "subject": "team", "level": "write"}).Want(200)
@@ -340,6 +347,10 @@ func (s *scene) try(r row, name, workspace string) {
 		missing := s.caller.Do(strings.Replace(request, "/pages/doc", "/pages/missing", 1), body)
 		reply.Want(missing.Status, string(missing.Body))
 	}
+	if status == 404 && strings.Contains(request, "box") {
+		missing := s.caller.Do(strings.Replace(request, "box", "missing", 1), body)
+		reply.Want(missing.Status, string(missing.Body))
+	}
 }
 
 // admit gives the caller an admission if they may have one, and a binding that is right in every other way.
@@ -352,11 +363,13 @@ func (s *scene) admit(name string) {
 }
 
 func refusal(r row, name string) (status int, code string) {
-	aboutPage := strings.Contains(r.request, "/pages/doc") || r.request == "POST /transfers"
+	aboutPage := strings.Contains(r.request, "/pages/doc") || r.request == "POST /transfers" || r.request == "POST /moves"
+	aboutFolder := strings.Contains(r.request, "/folders/box") || strings.Contains(r.request, "folder=box")
 	forHost := strings.Contains(r.request, " /packages") || strings.Contains(r.request, " /applications") || r.request == "POST /workspaces" ||
 		r.request == "POST /backup" || strings.Contains(r.request, " /hold")
 	onDeleted := strings.HasSuffix(r.request, "/recover") || strings.HasSuffix(r.request, "/purge")
-	hidden := name == member && aboutPage || onDeleted && name != readOnly
+	hidden := name == member && aboutPage || aboutFolder && !slices.Contains(folderReachers, name) ||
+		onDeleted && name != readOnly
 	switch {
 	case name == stranger:
 		return 401, "unauthenticated"

@@ -34,6 +34,11 @@ type (
 		OnPage
 		access.GrantRequest
 	}
+	// AccessQuestion asks for a stretch of the people who reach a page.
+	AccessQuestion struct {
+		OnPage
+		page.Window
+	}
 	// DraftKeyRequest is one operation on a draft's key.
 	DraftKeyRequest struct {
 		OnPage
@@ -44,9 +49,9 @@ type (
 // The routes about pages and their grants.
 var (
 	ListPages = define("listPages", "GET /pages", "List the pages that you reach", plain,
-		reading(func(tx *store.Tx, c *call, in page.Filter) ([]page.Summary, error) {
+		reading(func(tx *store.Tx, c *call, in page.Filter) ([]page.Listed, error) {
 			pages, total, err := page.List(tx, c.caller, in)
-			if err == nil {
+			if err == nil && !in.Uncounted {
 				c.writer.Header().Set("X-Total-Count", strconv.Itoa(total))
 			}
 			return pages, err
@@ -78,6 +83,14 @@ var (
 		writing(func(tx *store.Tx, c *call, in OnPage) (page.Purged, error) { return page.Purge(tx, c.caller, in.Page) }))
 
 	TransferPages = define("transferPages", "POST /transfers", "Give one page, or all of someone's, a new owner", plain, submitting(page.Transfer))
+
+	PageAccess = define("pageAccess", "GET /pages/{page}/access", "List who has which right on a page, and from where",
+		plain, reading(func(tx *store.Tx, c *call, in AccessQuestion) (page.Access, error) {
+			return page.AccessTo(tx, c.caller, in.Page, in.Window)
+		}))
+
+	NoteVisit = define("noteVisit", "PUT /pages/{page}/opened", "Put a page first among those that you last opened", plain,
+		doing(func(tx *store.Tx, c *call, in OnPage) error { return page.NoteVisit(tx, c.caller, in.Page) }))
 
 	ListGrants = define("listGrants", "GET /pages/{page}/grants", "List a page's grants", plain, readingPage(access.ListGrants))
 

@@ -13,7 +13,7 @@ type Searching struct {
 
 // The routes of search.
 var (
-	Search = define("search", "GET /search", "Find pages by their names, content and comments",
+	Search = define("search", "GET /search", "Find pages by their names and content",
 		route.Spec{Frequent: true},
 		func(c *call, in Searching) ([]search.Hit, error) {
 			limit, err := limitOf(in.Limit, search.UsualHits, search.MaxHits)

@@ -16,7 +16,7 @@ func cell(address, input string) J {
 	return J{"kind": "cell.set", "sheet": "Sheet1", "cell": address, "input": input}
 }
 
-var sheetStage = stage{"packages/sheet", "sheet", "first.csv", func(text string) J { return J{"commands": []J{cell("A1", text)}} }}
+var sheetStage = stage{"packages/sheet", "sheet", "first.csv", func(text string) J { return J{"commands": []J{cell("A1", text)}} }, false}
 
 var workbookRows = []row{
 	{"GET /pages/doc/workbook", privateReaders, 200, secret, nil},

@@ -7,6 +7,7 @@ import (
 	"github.com/crafthost/crafthost/host/application"
 	"github.com/crafthost/crafthost/host/document/history"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/quota"
 	"github.com/crafthost/crafthost/host/store"
 )
@@ -86,6 +87,7 @@ func moveHead(tx *store.Tx, at lease.Handle, revision history.Revision) {
 	if at.Content.Version == 0 {
 		tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at) VALUES ($1, $2, $3, 1, $4, $5)`,
 			at.PageID, at.Content.ApplicationID, revision.Pin, revision.Epoch, tx.Now())
+		page.Filled(tx, at.PageID)
 		return
 	}
 	// What the host does by itself must not bring a document to the top of the library.

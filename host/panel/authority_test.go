@@ -179,7 +179,6 @@ func TestALeaversPageGoesToTheCrewWithMostPanels(t *testing.T) {
 	s.olga.Do("POST /pages", J{"slug": "diary"}).Want(201)
 	s.Owner.Do("DELETE /users/"+s.olga.Email, nil).Want(409).Has("pages", []string{"diary"})
 	read(s.Owner).Has("owner", "user/"+s.olga.ID)
-	s.Owner.Do("POST /transfers", J{"page": "diary", "to": "crew/ops"}).Want(400, "only a page of panels")
 
 	s.olga.Do("DELETE /pages/diary", nil).Want(204)
 	s.Owner.Do("POST /users/"+s.olga.Email+"/erase", nil).Want(204)

@@ -24,6 +24,7 @@ import (
 	"github.com/crafthost/crafthost/host/document"
 	"github.com/crafthost/crafthost/host/document/fence"
 	"github.com/crafthost/crafthost/host/lease"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/library/routine"
 	"github.com/crafthost/crafthost/host/library/search"
 	"github.com/crafthost/crafthost/host/panel"
@@ -152,12 +153,22 @@ func (h *Host) assemble(config Config) error {
 	return err
 }
 
+func (h *Host) foldNames() error {
+	return h.Store.Write(h.running, func(tx *store.Tx) error {
+		page.FoldNames(tx)
+		return nil
+	})
+}
+
 func (h *Host) start(config Config) error {
 	if !clock.CountsSuspend {
 		h.Log.Warn("this system has no clock that counts suspend, so documents can be read but not changed",
 			"reason", "clock_unsupported")
 	}
 	if err := h.createFirstOwner(cmp.Or(config.OwnerEmail, DefaultOwner)); err != nil {
+		return err
+	}
+	if err := h.Store.WithReserve(h.foldNames); err != nil {
 		return err
 	}
 	held, err := store.Reading(h.running, h.Store, func(tx *store.Tx) (bool, error) { return hold.Find(tx).Held, nil })

@@ -14,6 +14,9 @@ type sqlConnection struct {
 	statements map[string]*sql.Stmt
 }
 
+// maxStatements bounds those that are kept, since each mix of a listing's filters is a statement of its own.
+const maxStatements = 400
+
 func connectSQLite(db *sql.DB, writes bool) (connection, error) {
 	conn, err := db.Conn(context.Background())
 	if err != nil {
@@ -33,6 +36,9 @@ func connectSQLite(db *sql.DB, writes bool) (connection, error) {
 func (c *sqlConnection) prepared(text string) (*sql.Stmt, error) {
 	if prepared, found := c.statements[text]; found {
 		return prepared, nil
+	}
+	if len(c.statements) == maxStatements {
+		c.closeStatements()
 	}
 	prepared, err := c.conn.PrepareContext(context.Background(), text) //nolint:sqlclosecheck // close does.
 	if err == nil {
@@ -82,9 +88,14 @@ func (c *sqlConnection) commit([]notice) error { return c.queue(statement{text: 
 // rollBack fails only when SQLite has already ended the transaction.
 func (c *sqlConnection) rollBack() { _ = c.queue(statement{text: `ROLLBACK`}) }
 
-func (c *sqlConnection) close() {
+func (c *sqlConnection) closeStatements() {
 	for _, prepared := range c.statements {
 		_ = prepared.Close()
 	}
+	clear(c.statements)
+}
+
+func (c *sqlConnection) close() {
+	c.closeStatements()
 	_ = c.conn.Close()
 }

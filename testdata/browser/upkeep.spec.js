@@ -126,7 +126,7 @@ test("crews can have names in any script, and an admin is offered only what is a
   await bob.create("private", "word");
   const library = await ada.visit("/artifacts");
   await button(library, "Actions for private").click();
-  await expect(library.locator(":popover-open button")).toHaveText(["Archive", "Delete"]);
+  await expect(library.locator(":popover-open button")).toHaveText(["Share", "Change owner", "Archive", "Delete"]);
   const applications = await ada.visit("/admin/applications");
   await expect(applications.getByRole("region", { name: "Word" })).toBeVisible();
   await expect(applications.getByRole("button", { name: /Turn off|Upload|Verify|Actions for/ })).toHaveCount(0);

@@ -131,6 +131,7 @@ func (w *Workspace) AddDocument(owner, slug string, governed bool) {
 	w.addPage(owner, slug, func(tx *store.Tx, decision access.Decision) error {
 		tx.Exec(`INSERT INTO documents (page_id, application_id, pin, head, epoch, edited_at, governed)
 			VALUES ($1, 'notes', 'pin', 1, 1, $2, $3)`, decision.PageID, tx.Now(), governed)
+		page.Filled(tx, decision.PageID)
 		return nil
 	})
 }

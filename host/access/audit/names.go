@@ -11,6 +11,7 @@ import (
 // nameQueries finds a name, and whether its bearer is deleted, by the prefix of an id.
 var nameQueries = map[string]string{
 	"pg":    `SELECT name, deleted_at <> 0 FROM pages WHERE id = $1`,
+	"fld":   `SELECT name, FALSE FROM folders WHERE id = $1`,
 	"usr":   `SELECT name, FALSE FROM users WHERE id = $1`,
 	"crew":  `SELECT name, FALSE FROM crews WHERE id = $1`,
 	"agent": `SELECT name, FALSE FROM agents WHERE id = $1`,

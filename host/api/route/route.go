@@ -115,7 +115,7 @@ func fieldsOf(in reflect.Type, method string) (fields []Field) {
 			field.Name, field.Place, field.Required = f.Tag.Get("header"), InHeader, false
 		case f.Type == reflect.TypeFor[io.Reader]():
 			field.Name, field.Place, field.Required = "file", InRawBody, false
-		case f.Anonymous || name == "-":
+		case f.Anonymous || !f.IsExported() || name == "-":
 			continue
 		}
 		fields = append(fields, field)

@@ -43,7 +43,7 @@ func Recover(tx *store.Tx, caller access.Caller, page, slug string) (Summary, er
 	tx.Exec(`UPDATE pages SET deleted_at = 0, slug = $2 WHERE id = $1`, decision.PageID, slug)
 	decision.Record(tx, "page.recovered", audit.Detail{"slug": slug})
 	if _, err := decision.FindMember(tx, decision.OwnerID); err != nil && decision.OwnerCrewID == "" {
-		handOver(tx, decision, newOwner{userID: decision.UserID})
+		handOver(tx, decision, access.Holder{UserID: decision.UserID})
 	}
 	return summaryOf(tx, decision), nil
 }

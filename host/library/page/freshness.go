@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/crafthost/crafthost/host/store/clock"
@@ -28,9 +29,10 @@ type Pulse struct {
 	SLASeconds int64
 }
 
+const producerGone = `n.registered AND n.routine_id IS NULL AND n.agent_id IS NULL`
+
 // PulseColumns selects the Pulse of a panel n.
-const PulseColumns = `COALESCE(n.crew_id, ''), n.registered AND n.routine_id IS NULL AND n.agent_id IS NULL,
-	n.failure, n.produced_at, n.sla_seconds`
+const PulseColumns = `COALESCE(n.crew_id, ''), ` + producerGone + `, n.failure, n.produced_at, n.sla_seconds`
 
 // Columns returns the places for PulseColumns, followed by more.
 func (p *Pulse) Columns(more ...any) []any {
@@ -48,6 +50,13 @@ func (p *Pulse) State(now clock.Time) State {
 		return Stale
 	}
 	return Fresh
+}
+
+// stateAt is State in SQL, for a panel n.
+func stateAt(now string) string {
+	return fmt.Sprintf(`CASE WHEN n.crew_id IS NULL OR %s OR n.failure <> '' THEN '%s' WHEN n.produced_at = 0 THEN '%s'
+		WHEN n.produced_at + n.sla_seconds * 1000 <= %s THEN '%s' ELSE '%s' END`,
+		producerGone, Failed, NeverProduced, now, Stale, Fresh)
 }
 
 // FreshFor returns the time until the newest data is as old as the SLA.

@@ -2,163 +2,157 @@ package page
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+	"math"
 
 	"github.com/crafthost/crafthost/host/access"
-	"github.com/crafthost/crafthost/host/api/problem"
 	"github.com/crafthost/crafthost/host/store"
 )
 
-// kindPage is the kind of a page that holds no document.
-const kindPage = "page"
-
-// Filter narrows a listing. A page must pass every filter, by any one of its values.
-type Filter struct {
-	Search    string   `json:"q,omitempty" jsonschema:"words of the name or slug, in any case and with or without accents"`
-	Kind      []string `json:"kind,omitempty" jsonschema:"application ids, or page for those with no document"`
-	Owner     []string `json:"owner,omitempty" jsonschema:"me, user/ID or crew/SLUG"`
-	Status    []string `json:"status,omitempty" jsonschema:"stale, failed or never_produced for a page with such a panel; fresh for one with no other"`
-	Access    []string `json:"access,omitempty" jsonschema:"private for a page with no panels and no grants, or open"`
-	Version   []string `json:"version,omitempty" jsonschema:"shared or unshared for a document, or unversioned"`
-	Archived  string   `json:"archived,omitempty" jsonschema:"exclude (the default, unless deleted is set), only or include"`
-	TestItems string   `json:"test_items,omitempty" jsonschema:"exclude (the default, unless deleted is set), only or include"`
-	Empty     string   `json:"empty,omitempty" jsonschema:"exclude, only or include (the default)"`
-	Deleted   bool     `json:"deleted,omitempty" jsonschema:"list the deleted pages that can be recovered"`
-	Sort      string   `json:"sort,omitempty" jsonschema:"updated (the default), name or kind"`
-	Limit     int64    `json:"limit,omitempty" jsonschema:"how many to list; all when left out"`
-	Offset    int64    `json:"offset,omitempty" jsonschema:"how many to skip"`
+// Listed is a page in one person's listing. A flag that is left out is false.
+type Listed struct {
+	Summary
+	Folder              *access.FolderName `json:"folder,omitempty" jsonschema:"the folder that it is in, if you reach that"`
+	CanRename           bool               `json:"can_rename,omitempty"`
+	CanManage           bool               `json:"can_manage,omitempty" jsonschema:"grant, transfer, archive and delete"`
+	CanMove             bool               `json:"can_move,omitempty" jsonschema:"put it into a folder that has can_accept_pages"`
+	CanRemoveFromFolder bool               `json:"can_remove_from_folder,omitempty"`
+	folderID            string
 }
 
-// Conditions on a page p, whose $1 to $3 are a person's Arguments.
-var (
-	reached     = `p.deleted_at = 0 AND ` + access.Holds(access.Reach)
-	recoverable = `p.deleted_at <> 0 AND ` + access.Holds(access.Oversee)
+// The tables of a listing. SQLite keeps the order of a CROSS JOIN.
+const (
+	withDocument = ` LEFT JOIN documents d ON d.page_id = p.id`
+	updated      = `COALESCE(d.edited_at, p.updated_at)`
+	byUpdate     = updated + ` DESC, p.slug, p.id`
+	byName       = `p.folded_name, ` + byUpdate
 )
 
+var orders = map[string]string{
+	"": byUpdate, "updated": byUpdate, "name": byName, "kind": `COALESCE(d.application_id, ''), ` + byUpdate,
+}
+
+// listing is a Filter in SQL.
+type listing struct {
+	*store.Tx
+	person access.Person
+	where  *conditions
+	// candidates selects the ids of the pages to look at.
+	candidates, order string
+	limit, offset     int64
+}
+
 // List returns the pages that the caller reaches, and how many passed the filter before Limit and Offset.
-func List(tx *store.Tx, caller access.Caller, filter Filter) (pages []Summary, total int, err error) {
+// That number is 0 if the filter is Uncounted.
+func List(tx *store.Tx, caller access.Caller, filter Filter) (pages []Listed, total int, err error) {
 	person, err := access.Enter(tx, caller, access.Browse)
-	if err = cmp.Or(err, filter.check(tx)); err != nil {
+	if err != nil {
 		return nil, 0, err
 	}
-	condition := reached
-	if filter.Deleted {
-		condition = recoverable
-		// This is the only listing that has them, and each still takes room.
-		filter.Archived = cmp.Or(filter.Archived, "include")
-		filter.TestItems = cmp.Or(filter.TestItems, "include")
+	l, err := newListing(tx, person, filter)
+	if err != nil {
+		return nil, 0, err
 	}
-	pages = summaries(tx, condition+` ORDER BY updated DESC, p.slug`, person.Arguments()...)
-	byPage := rollups(tx, person, `p.workspace_id = $1 AND p.definition_seq <> 0`, person.WorkspaceID)
+	pages, found := l.nearStart()
+	if !found {
+		pages = l.amongCandidates()
+	}
+	l.complete(pages)
+	switch {
+	case filter.Uncounted:
+		return pages, 0, nil
+	case int64(len(pages)) < l.limit && (len(pages) > 0 || l.offset == 0):
+		return pages, int(l.offset) + len(pages), nil
+	}
+	return pages, l.count(), nil
+}
+
+// Count returns how many pages pass a filter.
+func Count(tx *store.Tx, person access.Person, filter Filter) (int, error) {
+	l, err := newListing(tx, person, filter)
+	if err != nil {
+		return 0, err
+	}
+	return l.count(), nil
+}
+
+func newListing(tx *store.Tx, person access.Person, filter Filter) (*listing, error) {
+	if err := filter.check(tx); err != nil {
+		return nil, err
+	}
+	l := &listing{
+		Tx: tx, person: person, where: filter.conditions(tx, person), candidates: access.MayReach,
+		order: orders[filter.Sort], limit: cmp.Or(filter.Limit, math.MaxInt64), offset: filter.Offset,
+	}
+	if filter.Recent {
+		l.candidates = `SELECT page_id FROM page_visits WHERE user_id = $1`
+		if filter.Sort == "" {
+			l.order = `(SELECT seq FROM page_visits WHERE user_id = $1 AND page_id = p.id) DESC`
+		}
+	}
+	if filter.Folder == "" || filter.Folder == Unfiled {
+		return l, nil
+	}
+	folder, err := person.DecideFolder(tx, filter.Folder, access.Reach)
+	inFolder := `folder_id = ` + l.where.argument(folder.FolderID)
+	if filter.Recent {
+		l.where.add(`p.` + inFolder)
+	} else {
+		l.candidates = `SELECT id FROM pages WHERE ` + inFolder
+	}
+	return l, err
+}
+
+func (l *listing) count() (total int) {
+	l.Query(`SELECT COUNT(*)`+l.passing(l.where), l.where.args...).First(&total)
+	return total
+}
+
+// amongCandidates looks at every page that could be listed, so its cost grows with their number.
+func (l *listing) amongCandidates() []Listed {
+	c := l.where.clone()
+	return l.read(c, `SELECT p.id`+l.passing(c)+` ORDER BY `+l.order+window(c, l.limit, l.offset))
+}
+
+func (l *listing) passing(c *conditions) string {
+	return ` FROM (WITH every (id) AS (` + l.candidates + `) SELECT DISTINCT id FROM every) candidate
+		CROSS JOIN pages p` + withDocument + ` WHERE p.id = candidate.id AND ` + c.String()
+}
+
+// window has its numbers cast, since SQLite prepares a statement anew at each run if its limit is a bare argument.
+func window(c *conditions, limit, offset int64) string {
+	return ` LIMIT CAST(` + c.argument(limit) + ` AS BIGINT) OFFSET CAST(` + c.argument(offset) + ` AS BIGINT)`
+}
+
+var listedColumns = summaryColumns + `, COALESCE(p.folder_id, ''),
+	CASE WHEN p.definition_seq = 0 THEN ` + access.Holds(access.Rename) + `
+		ELSE ` + access.Holds(access.Edit) + ` END AS can_rename,
+	(` + access.Holds(access.Manage) + `) AS can_manage,
+	(` + access.Holds(access.Move) + `) AS can_move,
+	(p.folder_id IS NOT NULL AND ` + access.Holds(access.Unfile) + `) AS can_unfile`
+
+// read describes the pages whose ids a query selects.
+func (l *listing) read(c *conditions, ids string) []Listed {
+	rows := l.Query(`SELECT `+listedColumns+` FROM (`+ids+`) listed CROSS JOIN `+summaryTables+`
+		WHERE p.id = listed.id ORDER BY `+l.order, c.args...)
+	return store.All(rows, func(p *Listed) []any {
+		return append(p.columns(), &p.folderID, &p.CanRename, &p.CanManage, &p.CanMove, &p.CanRemoveFromFolder)
+	})
+}
+
+// complete adds what does not come with a page's row.
+func (l *listing) complete(pages []Listed) {
+	names, crews := l.person.FolderNames(), l.person.CrewSet(l.Tx)
 	for i := range pages {
-		pages[i].Rollup = byPage[pages[i].ID]
-	}
-	sieve := sieve{Filter: filter, me: "user/" + person.UserID, words: strings.Fields(Fold(filter.Search))}
-	if len(filter.Access)+len(filter.Version) > 0 {
-		sieve.granted = pageSet(tx, person, `SELECT page_id FROM grants WHERE retired_at = 0`)
-		sieve.shared = pageSet(tx, person, `SELECT page_id FROM documents WHERE shared_version <> 0`)
-	}
-	pages = slices.DeleteFunc(pages, func(page Summary) bool { return !sieve.keeps(&page) })
-	filter.sort(pages)
-	total, pages = len(pages), pages[min(filter.Offset, int64(len(pages))):]
-	if filter.Limit > 0 {
-		pages = pages[:min(filter.Limit, int64(len(pages)))]
-	}
-	return pages, total, nil
-}
-
-func pageSet(tx *store.Tx, person access.Person, query string) map[string]bool {
-	set := map[string]bool{}
-	for _, id := range store.Column[string](tx.Query(`SELECT id FROM pages
-		WHERE workspace_id = $1 AND id IN (`+query+`)`, person.WorkspaceID)) {
-		set[id] = true
-	}
-	return set
-}
-
-func (f Filter) check(tx *store.Tx) error {
-	among := func(field string, values []string, known ...string) error {
-		for _, value := range values {
-			if value != "" && !slices.Contains(known, value) {
-				return problem.BadRequest("%s must be one of %s, not %.40q", field, strings.Join(known, ", "), value)
-			}
+		p := &pages[i]
+		p.Folder = names.Of(l.Tx, p.folderID)
+		if p.Version != 0 {
+			p.Rollup = rollupOf(l.Tx, crews, p.ID)
 		}
-		return nil
-	}
-	choice := func(field, value string) error { return among(field, []string{value}, "exclude", "only", "include") }
-	for _, owner := range f.Owner {
-		if kind, name, _ := strings.Cut(owner, "/"); owner != "me" && (kind != "user" && kind != "crew" || name == "") {
-			return problem.BadRequest("owner must be me, user/ID or crew/SLUG, not %.80q", owner)
+		if !l.person.MayChange() {
+			p.CanRename, p.CanManage = false, false
 		}
-	}
-	if min(f.Limit, f.Offset) < 0 {
-		return problem.BadRequest("limit and offset cannot be negative")
-	}
-	kinds := append(store.Column[string](tx.Query(`SELECT id FROM applications ORDER BY id`)), kindPage)
-	return cmp.Or(
-		among("kind", f.Kind, kinds...),
-		among("status", f.Status, string(Fresh), string(Stale), string(Failed), string(NeverProduced)),
-		among("access", f.Access, "private", "open"),
-		among("version", f.Version, "shared", "unshared", "unversioned"),
-		choice("archived", f.Archived),
-		choice("test_items", f.TestItems),
-		choice("empty", f.Empty),
-		among("sort", []string{f.Sort}, "updated", "name", "kind"))
-}
-
-// sieve is a Filter with what it needs to know beyond each Summary.
-type sieve struct {
-	Filter
-	me              string
-	words           []string
-	granted, shared map[string]bool
-}
-
-func (s *sieve) keeps(page *Summary) bool {
-	reach, version := "private", "unversioned"
-	if page.PanelCount > 0 || s.granted[page.ID] {
-		reach = "open"
-	}
-	if s.shared[page.ID] {
-		version = "shared"
-	} else if page.ApplicationID != "" {
-		version = "unshared"
-	}
-	return page.hasWords(s.words) &&
-		offers(s.Kind, cmp.Or(page.ApplicationID, kindPage)) && offers(s.Access, reach) && offers(s.Version, version) &&
-		(offers(s.Owner, page.Owner) || page.Owner == s.me && offers(s.Owner, "me")) &&
-		(len(s.Status) == 0 || slices.ContainsFunc(s.Status, page.has)) &&
-		admits(s.Archived, page.Archived) && admits(s.TestItems, page.CreatedByTest) &&
-		admits(cmp.Or(s.Empty, "include"), page.ApplicationID == "" && page.PanelCount == 0)
-}
-
-func offers(values []string, value string) bool {
-	return len(values) == 0 || slices.Contains(values, value)
-}
-
-func admits(choice string, marked bool) bool {
-	return choice == "include" || marked == (choice == "only")
-}
-
-func (r *Rollup) has(status string) bool {
-	if State(status) == Fresh {
-		return r.State == Fresh
-	}
-	return *r.PanelStates.of(State(status)) > 0
-}
-
-func (f Filter) sort(pages []Summary) {
-	switch f.Sort {
-	case "name":
-		keys := make(map[string]string, len(pages))
-		for i := range pages {
-			keys[pages[i].ID] = Fold(pages[i].Name)
+		if !l.person.MayChange() || p.DeletedAt != 0 {
+			p.CanRename, p.CanMove, p.CanRemoveFromFolder = false, false, false
 		}
-		slices.SortStableFunc(pages, func(a, b Summary) int { return strings.Compare(keys[a.ID], keys[b.ID]) })
-	case "kind":
-		slices.SortStableFunc(pages, func(a, b Summary) int {
-			return strings.Compare(a.ApplicationID, b.ApplicationID)
-		})
 	}
 }

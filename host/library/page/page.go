@@ -25,8 +25,10 @@ type Spec struct {
 	access.Naming
 	Description string `json:"description,omitempty"`
 	TestItem    bool   `json:"test_item,omitempty" jsonschema:"mark it as a test, which listings leave out"`
+	Folder      string `json:"folder,omitempty" jsonschema:"the slug or @id of the folder to put it in"`
 	// ReservedFor is the only application whose document the page may hold.
 	ReservedFor string `json:"-"`
+	folderID    string
 }
 
 // Plan checks that the caller may create the page, and returns what they could do with it.
@@ -38,6 +40,13 @@ func (s *Spec) Plan(tx *store.Tx, caller access.Caller) (access.Decision, error)
 	if s.Naming, err = s.Checked(); err != nil {
 		return access.Decision{}, err
 	}
+	if s.Folder != "" && s.Folder != Unfiled {
+		folder, err := person.DecideFolder(tx, s.Folder, access.Edit)
+		if err != nil {
+			return access.Decision{}, err
+		}
+		s.folderID = folder.FolderID
+	}
 	if err := cmp.Or(checkDescription(s.Description), checkSlugFree(tx, person.WorkspaceID, s.Slug)); err != nil {
 		return access.Decision{}, err
 	}
@@ -47,11 +56,20 @@ func (s *Spec) Plan(tx *store.Tx, caller access.Caller) (access.Decision, error)
 // Insert creates the page that Plan allowed in the same transaction.
 func (s *Spec) Insert(tx *store.Tx, owner access.Decision) {
 	tx.Exec(`INSERT INTO pages (id, workspace_id, slug, name, description, owner_user_id, owner_crew_id,
-			reserved_for, test_item, created_at, updated_at)
-		VALUES ($1, $2, $3, $4, $5, NULLIF($6, ''), NULLIF($7, ''), $8, $9, $10, $10)`,
+			reserved_for, test_item, created_at, updated_at, folded_name, folder_id)
+		VALUES ($1, $2, $3, $4, $5, NULLIF($6, ''), NULLIF($7, ''), $8, $9, $10, $10, $11, NULLIF($12, ''))`,
 		owner.PageID, owner.WorkspaceID, s.Slug, s.Name, s.Description, owner.OwnerID, owner.OwnerCrewID,
-		s.ReservedFor, s.TestItem, tx.Now())
+		s.ReservedFor, s.TestItem, tx.Now(), Fold(s.Name), s.folderID)
 	owner.Record(tx, "page.created", audit.Detail{"slug": s.Slug})
+	if s.folderID != "" {
+		access.PageFiled(tx, owner.WorkspaceID, owner.PageID)
+		owner.Record(tx, "page.moved", audit.Detail{"from": "", "to": s.folderID})
+	}
+}
+
+// Filled follows the first version of a page's document.
+func Filled(tx *store.Tx, pageID string) {
+	tx.Exec(`UPDATE pages SET holds_document = TRUE WHERE id = $1`, pageID)
 }
 
 func checkDescription(description string) error {

@@ -43,8 +43,8 @@ func setName(tx *store.Tx, decision access.Decision, name, description string) e
 	if err := cmp.Or(err, checkDescription(description)); err != nil {
 		return err
 	}
-	tx.Exec(`UPDATE pages SET name = $2, description = $3, updated_at = $4, revision = revision + 1 WHERE id = $1`,
-		decision.PageID, naming.Name, description, tx.Now())
+	tx.Exec(`UPDATE pages SET name = $2, description = $3, updated_at = $4, revision = revision + 1,
+		folded_name = $5 WHERE id = $1`, decision.PageID, naming.Name, description, tx.Now(), Fold(naming.Name))
 	tx.Announce(decision.PageID, "")
 	return nil
 }

@@ -17,7 +17,7 @@ type Summary struct {
 	ApplicationID string `json:"application_id,omitempty" jsonschema:"left out unless the page holds a document"`
 	Rollup
 	Version       int64      `json:"version,omitempty" jsonschema:"the version of its panels' definition"`
-	Revision      int64      `json:"pages_version" jsonschema:"advances when the definition, name, owner or archive state changes"`
+	Revision      int64      `json:"pages_version" jsonschema:"advances when the definition, name, owner, folder or archive state changes"`
 	CreatedByTest bool       `json:"created_by_test,omitempty"`
 	Archived      bool       `json:"archived,omitempty"`
 	ArchivedAt    clock.Time `json:"archived_at,omitempty"`
@@ -26,21 +26,26 @@ type Summary struct {
 	DeletedAt     clock.Time `json:"deleted_at,omitempty"`
 }
 
+const (
+	summaryColumns = `p.id, p.slug, p.name, p.description,
+		COALESCE('user/' || u.id, 'crew/' || crew.slug, ''), COALESCE(u.name, crew.name, ''),
+		COALESCE(d.application_id, ''), p.definition_seq, p.revision, p.test_item, p.archived_at <> 0, p.archived_at,
+		p.created_at, ` + updated + `, p.deleted_at`
+	summaryTables = `pages p LEFT JOIN users u ON u.id = p.owner_user_id
+		LEFT JOIN crews crew ON crew.id = p.owner_crew_id` + withDocument
+)
+
+func (s *Summary) columns() []any {
+	return []any{
+		&s.ID, &s.Slug, &s.Name, &s.Description, &s.Owner, &s.OwnerName, &s.ApplicationID, &s.Version, &s.Revision,
+		&s.CreatedByTest, &s.Archived, &s.ArchivedAt, &s.CreatedAt, &s.UpdatedAt, &s.DeletedAt,
+	}
+}
+
 // summaries leaves each Rollup empty.
 func summaries(tx *store.Tx, condition string, args ...any) []Summary {
-	return store.All(tx.Query(`SELECT p.id, p.slug, p.name, p.description,
-			COALESCE('user/' || u.id, 'crew/' || c.slug, ''), COALESCE(u.name, c.name, ''),
-			COALESCE(d.application_id, ''), p.definition_seq, p.revision, p.test_item,
-			p.archived_at <> 0, p.archived_at,
-			p.created_at, COALESCE(d.edited_at, p.updated_at) AS updated, p.deleted_at
-		FROM pages p LEFT JOIN users u ON u.id = p.owner_user_id LEFT JOIN crews c ON c.id = p.owner_crew_id
-		LEFT JOIN documents d ON d.page_id = p.id
-		WHERE `+condition, args...), func(s *Summary) []any {
-		return []any{
-			&s.ID, &s.Slug, &s.Name, &s.Description, &s.Owner, &s.OwnerName, &s.ApplicationID, &s.Version, &s.Revision,
-			&s.CreatedByTest, &s.Archived, &s.ArchivedAt, &s.CreatedAt, &s.UpdatedAt, &s.DeletedAt,
-		}
-	})
+	return store.All(tx.Query(`SELECT `+summaryColumns+` FROM `+summaryTables+` WHERE `+condition, args...),
+		(*Summary).columns)
 }
 
 // Outline is a page's Summary without its Rollup.
@@ -54,21 +59,16 @@ func Outline(tx *store.Tx, pageID string) Summary {
 func summaryOf(tx *store.Tx, decision access.Decision) Summary {
 	summary := Outline(tx, decision.PageID)
 	if decision.HasPanels {
-		summary.Rollup = rollups(tx, decision.Person, `p.id = $1`, decision.PageID)[decision.PageID]
+		summary.Rollup = rollupOf(tx, decision.CrewSet(tx), decision.PageID)
 	}
 	return summary
 }
 
-func rollups(tx *store.Tx, person access.Person, condition string, args ...any) map[string]Rollup {
-	byPage, crews := map[string]Rollup{}, person.CrewSet(tx)
+func rollupOf(tx *store.Tx, crews access.CrewSet, pageID string) (rollup Rollup) {
 	var pulse Pulse
-	var pageID string
-	tx.Query(`SELECT `+PulseColumns+`, p.id FROM pages p JOIN panels n ON n.page_id = p.id WHERE `+condition,
-		args...).While(func() bool {
-		rollup := byPage[pageID]
+	tx.Query(`SELECT `+PulseColumns+` FROM panels n WHERE n.page_id = $1`, pageID).While(func() bool {
 		rollup.Add(&pulse, crews.Includes(pulse.CrewID), tx.Now())
-		byPage[pageID] = rollup
 		return true
-	}, pulse.Columns(&pageID)...)
-	return byPage
+	}, pulse.Columns()...)
+	return rollup
 }

@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/audit"
@@ -13,39 +12,8 @@ import (
 // Handover names the pages to give to a new owner: one, or all of someone's.
 type Handover struct {
 	Page string `json:"page,omitempty" jsonschema:"the page's slug or @id"`
-	From string `json:"from,omitempty" jsonschema:"hand over every page that this member owns"`
-	To   string `json:"to" jsonschema:"the new owner's email or id, or for a page of panels, crew/SLUG"`
-}
-
-// newOwner is a page's next owner: a person or a crew.
-type newOwner struct {
-	userID, crewID string
-	// unfit says why they can own no page, if that is so.
-	unfit error
-}
-
-func findOwner(tx *store.Tx, person access.Person, name string) (o newOwner, err error) {
-	if crew, isCrew := strings.CutPrefix(name, "crew/"); isCrew {
-		o.crewID, err = person.FindCrew(tx, crew)
-		return o, err
-	}
-	member, err := person.FindMember(tx, name)
-	o.userID = member.ID
-	if !member.CanOwn() {
-		o.unfit = problem.BadRequest("%s is suspended or a VIEWER, and cannot own a page", member.Email)
-	}
-	return o, err
-}
-
-func (o newOwner) check(decision access.Decision) error {
-	switch {
-	case o.crewID != "" && !decision.HasPanels:
-		return problem.BadRequest("a crew can own only a page of panels, and %s is not one", decision.Slug)
-	case decision.HasPanels:
-		// Otherwise a member of the owning crew could take the page, and with it the right to publish.
-		return cmp.Or(decision.Require(access.Publish), o.unfit)
-	}
-	return o.unfit
+	From string `json:"from,omitempty" jsonschema:"hand over every page and folder that this member owns"`
+	To   string `json:"to" jsonschema:"the new owner's email or id, or crew/SLUG"`
 }
 
 // Transfer gives pages a new owner. Grants that the old owner issued end, unless that person is an admin.
@@ -58,25 +26,41 @@ func Transfer(tx *store.Tx, caller access.Caller, handover Handover) ([]Summary,
 	if err != nil {
 		return nil, err
 	}
-	to, err := findOwner(tx, person, handover.To)
-	if err != nil {
-		return nil, err
-	}
+	to, unfit := person.FindHolder(tx, handover.To)
 	moved := []Summary{}
 	for _, page := range pages {
 		decision, err := access.Decide(tx, caller, page, access.Manage)
-		if err != nil {
+		if err == nil && decision.HasPanels {
+			// Otherwise a member of the owning crew could take the page, and with it the right to publish.
+			err = decision.Require(access.Publish)
+		}
+		if err := cmp.Or(err, unfit); err != nil {
 			return nil, err
 		}
-		if err := to.check(decision); err != nil {
-			return nil, err
-		}
-		if to.userID != decision.OwnerID || to.crewID != decision.OwnerCrewID {
+		if to.UserID != decision.OwnerID || to.CrewID != decision.OwnerCrewID {
 			handOver(tx, decision, to)
 		}
 		moved = append(moved, summaryOf(tx, decision))
 	}
-	return moved, nil
+	if unfit != nil || handover.From == "" {
+		return moved, unfit
+	}
+	return moved, handOverFolders(tx, person, handover.From, to)
+}
+
+func handOverFolders(tx *store.Tx, person access.Person, from string, to access.Holder) error {
+	leaver, err := person.FindMember(tx, from)
+	if err != nil {
+		return err
+	}
+	for _, slug := range person.OwnedFolders(tx, leaver.ID) {
+		folder, err := person.DecideFolder(tx, slug, access.Manage)
+		if err != nil {
+			return err
+		}
+		folder.HandOver(tx, to)
+	}
+	return nil
 }
 
 func (h Handover) pages(tx *store.Tx, person access.Person) ([]string, error) {
@@ -93,13 +77,13 @@ func (h Handover) pages(tx *store.Tx, person access.Person) ([]string, error) {
 
 // GiveToCrew makes a crew the owner of a page that the person manages.
 func GiveToCrew(tx *store.Tx, manager access.Decision, crewID string) {
-	handOver(tx, manager, newOwner{crewID: crewID})
+	handOver(tx, manager, access.Holder{CrewID: crewID})
 }
 
-func handOver(tx *store.Tx, decision access.Decision, to newOwner) {
+func handOver(tx *store.Tx, decision access.Decision, to access.Holder) {
 	tx.Exec(`UPDATE pages SET owner_user_id = NULLIF($2, ''), owner_crew_id = NULLIF($3, ''),
-		updated_at = $4, revision = revision + 1 WHERE id = $1`, decision.PageID, to.userID, to.crewID, tx.Now())
+		updated_at = $4, revision = revision + 1 WHERE id = $1`, decision.PageID, to.UserID, to.CrewID, tx.Now())
 	decision.Record(tx, "page.transferred",
-		audit.Detail{"from": decision.OwnerID + decision.OwnerCrewID, "to": to.userID + to.crewID})
+		audit.Detail{"from": decision.OwnerID + decision.OwnerCrewID, "to": to.UserID + to.CrewID})
 	access.PageChanged(tx, decision.WorkspaceID, decision.PageID)
 }

@@ -28,10 +28,9 @@ type Hit struct {
 	Name          string       `json:"name"`
 	ApplicationID string       `json:"applicationId,omitempty"`
 	Archived      bool         `json:"archived,omitempty"`
-	In            Kind         `json:"in" jsonschema:"where the match is: name, latest, shared or comment"`
+	In            Kind         `json:"in" jsonschema:"where the match is: name, latest or shared"`
 	Version       lease.Number `json:"version,omitempty" jsonschema:"the version that the address is of"`
 	Address       string       `json:"address" jsonschema:"of the match, in the application's words; empty for a name"`
-	CommentID     string       `json:"commentId,omitempty"`
 	Snippet       string       `json:"snippet"`
 	Marks         [][2]int     `json:"marks" jsonschema:"where the snippet's matches start and end, in code points"`
 	score         int
@@ -174,10 +173,11 @@ func (f *finder) pagesWithSpread() (found []match) {
 
 func (f *finder) matches(expression string, before int64, limit int) []match {
 	// SQLite keeps the order of a CROSS JOIN, and so stops at the limit.
+	// Without the cast, it would prepare the statement anew at each run.
 	rows := f.Query(`SELECT f.id, p.id FROM (`+f.engine.matching+`) f
 		CROSS JOIN search_parts t CROSS JOIN search_sources s CROSS JOIN pages p
 		WHERE f.id < $5 AND t.id = f.id AND s.page_id = t.page_id AND s.kind = t.kind AND s.item = t.item
-			AND p.id = s.page_id AND `+visible+` ORDER BY f.id DESC LIMIT $6`,
+			AND p.id = s.page_id AND `+visible+` ORDER BY f.id DESC LIMIT CAST($6 AS BIGINT)`,
 		f.person.Arguments(expression, before, limit)...)
 	return store.All(rows, func(m *match) []any { return []any{&m.id, &m.pageID} })
 }
@@ -193,9 +193,9 @@ func (f *finder) describe(pageID string) (hit Hit, stands bool) {
 	}
 	var in source
 	var text []byte
-	found := f.Query(`SELECT s.kind, s.item, s.version, t.passages FROM search_parts t
+	found := f.Query(`SELECT s.kind, s.version, t.passages FROM search_parts t
 		JOIN search_sources s ON s.page_id = t.page_id AND s.kind = t.kind AND s.item = t.item WHERE t.id = $1`,
-		f.parts[pageID]).First(&in.kind, &in.item, &in.version, &text)
+		f.parts[pageID]).First(&in.kind, &in.version, &text)
 	if !found {
 		return hit, f.named[pageID]
 	}
@@ -207,7 +207,7 @@ func (f *finder) describe(pageID string) (hit Hit, stands bool) {
 	if len(best.words) == 0 {
 		return hit, f.named[pageID]
 	}
-	hit.In, hit.Version, hit.Address, hit.CommentID = in.kind, lease.Number(in.version), best.Address, in.item
+	hit.In, hit.Version, hit.Address = in.kind, lease.Number(in.version), best.Address
 	hit.Snippet, hit.Marks = best.snippet()
 	hit.score += best.score
 	hit.byRole = decision.ByRole && in.kind != Shared

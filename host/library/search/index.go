@@ -14,8 +14,8 @@ const partsPerWrite = 2
 
 var errOvertaken = errors.New("another host is indexing the same text")
 
-// indexPage brings the index of one page up to date.
-func (s *Service) indexPage(ctx context.Context, pageID string) error {
+// IndexPage brings the index of one page up to date.
+func (s *Service) IndexPage(ctx context.Context, pageID string) error {
 	var due []source
 	var anyGone bool
 	err := s.store.Read(ctx, func(tx *store.Tx) error {

@@ -1,4 +1,4 @@
-// Package search finds pages by the words of their names, content and comments.
+// Package search finds pages by the words of their names and content.
 // It keeps an index in the database's own full-text engine, in the background.
 package search
 
@@ -25,17 +25,23 @@ const (
 	maxAnnounced  = 100_000
 )
 
+// Texts reads the passages of documents, as document.Service does.
+type Texts interface {
+	LatestText(ctx context.Context, of document.TextOf, take document.TakeText) error
+	SharedText(ctx context.Context, of document.TextOf, version int64, withConcealed bool, take document.TakeText) error
+}
+
 // Service searches, and keeps the index.
 type Service struct {
 	store     *store.Store
-	documents *document.Service
+	documents Texts
 	log       *slog.Logger
 	engine    engine
 	changes   *store.Listener
 }
 
 // Open makes the index's tables if they are missing.
-func Open(ctx context.Context, db *store.Store, documents *document.Service, log *slog.Logger) (*Service, error) {
+func Open(ctx context.Context, db *store.Store, documents Texts, log *slog.Logger) (*Service, error) {
 	s := &Service{store: db, documents: documents, log: log, engine: sqlite}
 	if db.Shared() {
 		s.engine = postgres
@@ -106,7 +112,7 @@ func (s *Service) sweep(ctx context.Context, a *agenda) {
 
 func (s *Service) visit(ctx context.Context, a *agenda, pageID string) {
 	began := time.Now()
-	err := s.indexPage(ctx, pageID)
+	err := s.IndexPage(ctx, pageID)
 	rest := restToWork * time.Since(began)
 	delete(a.changed, pageID)
 	if err != nil {

@@ -15,10 +15,9 @@ type Kind string
 
 // The kinds.
 const (
-	Name    Kind = "name"
-	Latest  Kind = "latest"
-	Shared  Kind = "shared"
-	Comment Kind = "comment"
+	Name   Kind = "name"
+	Latest Kind = "latest"
+	Shared Kind = "shared"
 )
 
 // source is one text of a page, as it stands now.
@@ -105,7 +104,7 @@ func (s *Service) read(ctx context.Context, from source) ([]part, error) {
 	var err error
 	of := document.TextOf{WorkspaceID: from.workspaceID, PageID: from.pageID}
 	switch from.kind {
-	case Name, Comment:
+	case Name:
 		text.add(abi.Passage{Text: from.state})
 	case Latest:
 		err = s.documents.LatestText(ctx, of, text.add)

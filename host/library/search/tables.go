@@ -10,7 +10,7 @@ import (
 // The index can be made again, so no migration knows its tables and no backup holds them.
 // This file has the only SQL of the host that differs between the databases.
 
-// A source is a page's name, its latest version, its shared version or one comment.
+// A source is a page's name, its latest version or its shared version.
 const createSources = `CREATE TABLE IF NOT EXISTS search_sources (
 	page_id TEXT NOT NULL REFERENCES pages (id) ON DELETE CASCADE,
 	kind    TEXT NOT NULL,

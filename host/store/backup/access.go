@@ -54,7 +54,11 @@ func listAccess(tx *store.Tx) Access {
 		Grants: list(`SELECT w.slug, g.subject_type || '/' || COALESCE(` + person + `, c.slug, a.slug, w.slug), g.level || ' on ' || ` + pageName + `, g.subject_id, 0
 			FROM grants g JOIN pages p ON p.id = g.page_id JOIN workspaces w ON w.id = p.workspace_id
 			LEFT JOIN users u ON u.id = g.subject_id
-			LEFT JOIN crews c ON c.id = g.subject_id LEFT JOIN agents a ON a.id = g.subject_id WHERE g.retired_at = 0`),
+			LEFT JOIN crews c ON c.id = g.subject_id LEFT JOIN agents a ON a.id = g.subject_id WHERE g.retired_at = 0
+			UNION ALL SELECT w.slug, g.subject_type || '/' || COALESCE(` + person + `, c.slug, w.slug),
+				g.level || ' on the folder ' || f.slug, g.subject_id, 0
+			FROM folder_grants g JOIN folders f ON f.id = g.folder_id JOIN workspaces w ON w.id = f.workspace_id
+			LEFT JOIN users u ON u.id = g.subject_id LEFT JOIN crews c ON c.id = g.subject_id`),
 		Links: list(`SELECT w.slug, `+person+`, `+pageName+`, l.id, l.expires_at
 			FROM public_links l JOIN users u ON u.id = l.created_by JOIN pages p ON p.id = l.page_id
 			JOIN workspaces w ON w.id = p.workspace_id

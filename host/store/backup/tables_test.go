@@ -17,7 +17,8 @@ import (
 
 // Every table is in one of these lists. Whoever adds one must say here whether a restore may bring its rows back as they were.
 var (
-	kept = strings.Fields(`agents applications attempts blob_contents blobs checkpoints crew_members crews grants held_upgrades identities
+	kept = strings.Fields(`agents applications attempts blob_contents blobs checkpoints crew_members crews folder_grants folder_paths
+		folders grants held_upgrades identities inherited_grants page_visits
 		late_grantees members notices package_archives packages page_quotas page_versions pages panel_claims
 		panel_payloads panel_webhooks panels proposals
 		public_links retired_attempts revocations routines secrets signed_catalogs task_requests tasks users workspaces`)

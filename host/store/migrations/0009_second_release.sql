@@ -96,11 +96,75 @@ ALTER TABLE proposals ADD COLUMN seed BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE proposals ADD COLUMN mandate TEXT NOT NULL DEFAULT 'null';
 
 -- Folders.
+CREATE TABLE folders (
+    id           TEXT PRIMARY KEY,
+    workspace_id TEXT NOT NULL REFERENCES workspaces (id),
+    slug         TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    parent_id    TEXT REFERENCES folders (id),
+    -- Advances when the grants that it passes down change.
+    acl_version  BIGINT NOT NULL DEFAULT 1,
+    created_at   BIGINT NOT NULL,
+    UNIQUE (workspace_id, slug)
+);
+CREATE INDEX folders_by_parent ON folders (parent_id);
 
--- Public documents and templates.
+-- Each folder with itself, at the distance 0, and with every folder above it.
+CREATE TABLE folder_paths (
+    folder_id TEXT NOT NULL REFERENCES folders (id) ON DELETE CASCADE,
+    above_id  TEXT NOT NULL REFERENCES folders (id),
+    distance  BIGINT NOT NULL,
+    PRIMARY KEY (folder_id, above_id)
+);
+CREATE INDEX folder_paths_by_above ON folder_paths (above_id);
 
--- Comments and notices.
+-- A folder's owner is the subject of its one grant of the level 'own'.
+CREATE TABLE folder_grants (
+    folder_id    TEXT NOT NULL REFERENCES folders (id) ON DELETE CASCADE,
+    subject_type TEXT NOT NULL,
+    subject_id   TEXT NOT NULL,
+    level        TEXT NOT NULL,
+    granted_by   TEXT NOT NULL REFERENCES users (id),
+    granted_at   BIGINT NOT NULL,
+    PRIMARY KEY (folder_id, subject_id, level)
+);
+CREATE INDEX folder_grants_by_subject ON folder_grants (subject_id);
 
--- Named versions.
+ALTER TABLE pages ADD COLUMN folder_id TEXT REFERENCES folders (id);
+-- Without it, the page has only its own grants.
+ALTER TABLE pages ADD COLUMN inherits BOOLEAN NOT NULL DEFAULT TRUE;
+CREATE INDEX pages_by_folder ON pages (folder_id);
 
--- Search.
+-- Each folder's grant on each page that inherits it, with the document's head when it reached the page.
+CREATE TABLE inherited_grants (
+    page_id      TEXT NOT NULL REFERENCES pages (id) ON DELETE CASCADE,
+    folder_id    TEXT NOT NULL,
+    subject_id   TEXT NOT NULL,
+    level        TEXT NOT NULL,
+    history_from BIGINT NOT NULL,
+    granted_at   BIGINT NOT NULL,
+    PRIMARY KEY (page_id, subject_id, level, folder_id)
+);
+CREATE INDEX inherited_grants_by_subject ON inherited_grants (subject_id);
+
+-- Listings.
+-- The name without case and accents. The host fills it in at its start where it is NULL.
+ALTER TABLE pages ADD COLUMN folded_name TEXT;
+ALTER TABLE pages ADD COLUMN holds_document BOOLEAN NOT NULL DEFAULT FALSE;
+UPDATE pages SET holds_document = TRUE WHERE id IN (SELECT page_id FROM documents);
+CREATE INDEX pages_by_name ON pages (workspace_id, folded_name);
+CREATE INDEX pages_by_update ON pages (workspace_id, updated_at) WHERE NOT holds_document;
+CREATE INDEX documents_by_edit ON documents (edited_at);
+CREATE INDEX pages_by_owning_crew ON pages (owner_crew_id) WHERE owner_crew_id IS NOT NULL;
+CREATE INDEX panels_by_crew ON panels (crew_id);
+
+-- The pages that each person last opened. The latest has the highest seq.
+CREATE TABLE page_visits (
+    user_id      TEXT NOT NULL,
+    workspace_id TEXT NOT NULL,
+    page_id      TEXT NOT NULL REFERENCES pages (id) ON DELETE CASCADE,
+    seq          BIGINT NOT NULL,
+    PRIMARY KEY (user_id, page_id),
+    FOREIGN KEY (user_id, workspace_id) REFERENCES members (user_id, workspace_id) ON DELETE CASCADE
+);
+CREATE INDEX page_visits_by_page ON page_visits (page_id);

@@ -12,6 +12,8 @@ export async function show(session, name) {
     if (byId && refused(error, 404)) await new Drafts(session.user.id, name).eraseIfRevoked();
     throw refused(error, 404) ? new Error("this page does not exist, or has not been shared with you") : error;
   });
+  // Only Recent depends on this, so the page opens whatever becomes of it.
+  api(`PUT /pages/@${page.id}/opened`).catch(() => {});
   if (page.panel_count) return (await import("./panels/screen.js")).show(session, page);
   if (!page.application_id)
     return showScreen(session, page.name, h("h1", {}, page.name), h("p", { class: "empty" }, "This page is empty."));

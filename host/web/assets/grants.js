@@ -1,25 +1,33 @@
-import { h } from "/assets/bridge/dom.js";
+import { fill, h } from "/assets/bridge/dom.js";
+import { accessTo, LEVELS } from "./access.js";
 import { api } from "./api.js";
 import { badge, button, choice, form, section, submitButton, table } from "./ui.js";
 
-/** The levels that only the API and the command line give. @type {Record<string, string>} */
-const OTHER_LEVELS = {
-  view: "Read the latest version",
-  export: "Read the latest version, and export",
-  approve: "Read the latest version, and approve",
-  run: "Read the latest version, and run",
+const LATEST = ["write", "view", "export", "approve", "run"];
+
+/** Giving one of these levels takes away those that show more, and those that it makes needless. @type {Record<string, string[]>} */
+const REPLACES = {
+  comment: [...LATEST, "read"],
+  read: [...LATEST, "comment"],
+  view: [...LATEST.filter((level) => level !== "view"), "read", "comment"],
+  write: ["read", "comment"],
 };
 
-/** Whoever is made a reader loses each level that shows more. @type {Record<string, string[]>} */
-const REPLACES = { read: ["write", ...Object.keys(OTHER_LEVELS)], write: ["read"] };
+/** A page's grants, and under them all who have access, which follows each change. @param {Parameters<typeof grantsOf>} page */
+export async function sharingOf(...[path, levels, anyway, owner]) {
+  const people = h("div", {}, await accessTo(path));
+  const changed = async () => fill(people, await accessTo(path));
+  return [await grantsOf(path, levels, anyway, owner, changed), people];
+}
 
 /**
- * Who may use a page, with the means to change that.
+ * The grants of a page or a folder, with the means to change them.
  * @param {string} path @param {Record<string, string>} levels what each level means here @param {string} anyway who needs no grant
- * @param {string} [owner] someone to whom a grant would add nothing, as user/ID
+ * @param {string} [owner] someone to whom a grant would add nothing, as user/ID @param {() => unknown} [onChange]
  */
-export function grantsOf(path, levels, anyway, owner) {
-  return section(async (redraw) => {
+export function grantsOf(path, levels, anyway, owner, onChange) {
+  return section(async (redrawGrants) => {
+    const redraw = () => Promise.all([redrawGrants(), onChange?.()]);
     const [{ grants }, users, crews] = await Promise.all([api(`GET ${path}/grants`), api("GET /users"), api("GET /crews")]);
     /** @type {[string, string][]} */
     const subjects = [
@@ -36,7 +44,7 @@ export function grantsOf(path, levels, anyway, owner) {
       await api(`PUT ${path}/grants`, { body: { subject_type, subject, level } });
       for (const grant of grants) {
         const theirs = grant.subject_type === subject_type && (!subject || grant.subject_id === subject);
-        if (theirs && REPLACES[level]?.includes(grant.level)) await revoke(grant);
+        if (theirs && !grant.inherited && REPLACES[level]?.includes(grant.level)) await revoke(grant);
       }
       await redraw();
     };
@@ -44,7 +52,10 @@ export function grantsOf(path, levels, anyway, owner) {
     const revoke = ({ subject_type, subject_id, level }) =>
       api(`DELETE ${path}/grants`, { query: { subject_type, subject: subject_id, level } });
     /** @param {any} grant */
-    const remove = (grant) => button("Remove", () => revoke(grant).then(redraw), { "aria-label": `Remove ${grant.subject}` });
+    const remove = (grant) =>
+      !grant.inherited &&
+      grant.level !== "own" &&
+      button("Remove", () => revoke(grant).then(redraw), { "aria-label": `Remove ${grant.subject}` });
     return [
       form(
         [choice("Share with", "who", subjects), choice("They can", "level", Object.entries(levels))],
@@ -61,13 +72,16 @@ export function grantsOf(path, levels, anyway, owner) {
               " ",
               badge(subject_type),
             ],
-          Can: ({ level, live }) =>
+          Can: ({ level, live = true, inherited, from }) =>
             live
-              ? (levels[level] ?? OTHER_LEVELS[level] ?? level)
+              ? [
+                  levels[level] ?? LEVELS[level] ?? "Edit and manage, as owner",
+                  inherited && h("div", { class: "muted" }, `from ${from?.name ?? "a folder above"}`),
+                ]
               : h("span", { title: "Whoever gave this can no longer give it." }, badge("ended", "warning")),
           _Actions: remove,
         },
-        `It has not been shared with anyone. ${anyway}`,
+        `It has no grants of its own. ${anyway}`,
       ),
     ];
   });

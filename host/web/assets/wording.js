@@ -11,6 +11,7 @@ const PLACES = [
   [/^tokens\b/, "Account and tokens"],
   [/^doc (compact|history|restore)\b/, "the document's History"],
   [/^(doc (un)?share|page grant)\b/, "Share"],
+  [/^(folder|page) transfer\b/, "Library → Change owner"],
   [/^(doc|page) (purge|recover)\b/, "Library → Deleted"],
 ];
 

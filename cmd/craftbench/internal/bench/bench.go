@@ -45,6 +45,8 @@ var rows = []row{
 	{"page-read", perSecond, 0.2, pageRead},
 	{"doc-open", milliseconds, 0.5, docOpen},
 	{"doc-memory", mebibytes, 8, docMemory},
+	{"library-list", milliseconds, 0.5, libraryList},
+	{"library-search", milliseconds, 0.5, librarySearch},
 }
 
 // Result is one row's figures. A ratio above 1 means that Crafthost is better.

@@ -63,6 +63,14 @@ func (s *session) open() {
 	s.atEnd(func() { os.RemoveAll(s.scratch) })
 }
 
+// inside returns a session with a folder of its own, which ends with this one.
+func (s *session) inside(name string) *session {
+	inner := &session{ctx: s.ctx, root: s.root, scratch: s.file(name)}
+	check(os.Mkdir(inner.scratch, 0o700))
+	s.atEnd(inner.close)
+	return inner
+}
+
 func (s *session) atEnd(cleanup func()) { s.cleanups = append(s.cleanups, cleanup) }
 
 func (s *session) close() {

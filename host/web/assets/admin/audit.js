@@ -10,6 +10,7 @@ const ACTIONS = [
   ["", "Anything"],
   ["document.", "Documents' content"],
   ["page.", "Pages, grants and panels"],
+  ["folder.", "Folders and their grants"],
   ["member.", "Members"],
   ["crew.", "Crews"],
   ["account.", "Sign-ins and passwords"],

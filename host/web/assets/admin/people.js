@@ -110,7 +110,7 @@ function personActions(user, users, roleChoice, redraw) {
   };
   const heirs = byEmail(users.filter((other) => other !== user && !other.suspended && other.role !== "VIEWER"));
   const transfer = () =>
-    ask(`Transfer the pages of ${user.name}`, choice("New owner", "to", heirs), "Transfer", async ({ to }) => {
+    ask(`Transfer the pages and folders of ${user.name}`, choice("New owner", "to", heirs), "Transfer", async ({ to }) => {
       showMessage(`Pages transferred: ${(await api("POST /transfers", { body: { from: user.id, to } })).length}.`);
     });
   return menu(
@@ -129,7 +129,7 @@ function personActions(user, users, roleChoice, redraw) {
         : confirmed("Suspend", "They are shut out at once, and the grants and invitations that they issued end for good.", () =>
             change({ suspended: true }),
           ),
-      confirmed("Remove", "They leave the workspace. Their pages must be transferred first.", () =>
+      confirmed("Remove", "They leave the workspace. Their pages and folders must be transferred first.", () =>
         api(`DELETE ${path}`).then(redraw),
       ),
       confirmed("Erase", "Their email, name, password and tokens are deleted for good.", () =>

@@ -1,21 +1,23 @@
-/** @import { DocumentScreen } from "./screen.js" */
 import { h } from "/assets/bridge/dom.js";
+import { LEVELS } from "../access.js";
 import { api, refused } from "../api.js";
-import { grantsOf } from "../grants.js";
+import { sharingOf } from "../grants.js";
 import { ask, button, openDialog, section } from "../ui.js";
 
-const levels = { write: "Edit", read: "Read the shared version" };
 const admins = "Workspace admins can read it unless it is governed, and each such read is recorded.";
 
-/** @param {DocumentScreen} screen */
+/** @param {{ path: string, page: { name: string, owner: string, application_id?: string } }} screen */
 export async function open({ path, page }) {
-  const status = await api(`GET ${path}/craft/status`);
+  // An admin also shares what they cannot read: a governed document, or an empty page.
+  const readable = page.application_id && (await api(`GET ${path}/craft/reach`)).latest;
+  const status = readable && (await api(`GET ${path}/craft/status`));
   const parts = [
-    concealedIn(path, status, status.version).then((notes) =>
-      callout("People who can edit, or read the latest version, also get what is not in plain view:", notes),
-    ),
-    grantsOf(path, levels, admins, page.owner),
-    sharedVersion(path),
+    status &&
+      concealedIn(path, status, status.version).then((notes) =>
+        callout("People who can edit, or read the latest version, also get what is not in plain view:", notes),
+      ),
+    sharingOf(path, LEVELS, admins, page.owner),
+    status && sharedVersion(path),
   ];
   openDialog(`Share ${page.name}`, await Promise.all(parts), "roomy");
 }

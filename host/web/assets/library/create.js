@@ -10,6 +10,8 @@ import { encodingField } from "./encoding.js";
 
 const NATIVE = ".json";
 
+/** @typedef {{ applications: any[], folder?: string }} Destination The applications that may take a file, and the folder that it goes into. */
+
 /** People name pages and never slugs, so a slug that is taken gets an ending. @param {string} slug @param {(slug: string) => Promise<any>} use */
 export function withFreeSlug(slug, use) {
   return use(slug).catch((error) =>
@@ -17,22 +19,22 @@ export function withFreeSlug(slug, use) {
   );
 }
 
-/** @param {string} applicationId @param {string} name @param {File} [file] @param {Record<string, string>} [options] */
-function create(applicationId, name, file, options = {}) {
-  const query = { applicationId, name, fileName: file?.name, ...optionsQuery(options) };
+/** @param {{ applicationId: string, name: string, folder?: string }} page @param {File} [file] @param {Record<string, string>} [options] */
+function create(page, file, options = {}) {
+  const query = { ...page, fileName: file?.name, ...optionsQuery(options) };
   const onProgress =
     file && ((/** @type {Progress} */ progress) => showMessage(withProgress(`Importing ${file.name}…`, progress)));
-  return withFreeSlug(slugOf(name), (slug) => api("POST /documents", { query: { slug, ...query }, body: file, onProgress }));
+  return withFreeSlug(slugOf(page.name), (slug) => api("POST /documents", { query: { slug, ...query }, body: file, onProgress }));
 }
 
-/** @param {any} application */
-export function createBlank(application) {
+/** @param {any} application @param {string} [folder] */
+export function createBlank(application, folder) {
   return ask(
     `New ${application.name} document`,
     field("Name", "name", { required: true, maxlength: 200 }),
     "Create",
     async ({ name = "" }) => {
-      location.assign(addressOf((await create(application.id, name)).id));
+      location.assign(addressOf((await create({ applicationId: application.id, name, folder })).id));
     },
   );
 }
@@ -50,12 +52,12 @@ export function importable(applications) {
 /** @param {File} file */
 const nameOf = (file) => file.name.replace(/\.[^.]*$/, "").slice(0, 200) || file.name;
 
-/** The name of a native file does not say whose it is, so each application is asked in turn. @param {File} file @param {any[]} applications */
-async function importNative(file, applications) {
+/** The name of a native file does not say whose it is, so each application is asked in turn. @param {File} file @param {Destination} destination */
+async function importNative(file, { applications, folder }) {
   const refusals = [];
   for (const application of applications) {
     try {
-      return await create(application.id, nameOf(file), file);
+      return await create({ applicationId: application.id, name: nameOf(file), folder }, file);
     } catch (error) {
       if (!refused(error, 422)) throw error;
       refusals.push(`${application.name}: ${sentence(error)}`);
@@ -64,16 +66,16 @@ async function importNative(file, applications) {
   throw new Error(`no application can open it as its native form. ${refusals.join(" ")}`);
 }
 
-/** Makes a document of each file, and opens it if there is one and nothing to report. @param {File[]} files @param {any[]} applications */
-export async function importFiles(files, applications) {
+/** Makes a document of each file, and opens it if there is one and nothing to report. @param {File[]} files @param {Destination} destination */
+export async function importFiles(files, destination) {
   /** @type {import("/assets/bridge/dom.js").Child[]} */
   const reports = [];
   for (const file of files) {
     showMessage(`Importing ${file.name}…`);
     try {
-      const created = await importFile(file, applications);
+      const created = await importFile(file, destination);
       if (created && files.length === 1 && !created.notes) return location.assign(addressOf(created.id));
-      if (created) reports.push(report(file, created, applications));
+      if (created) reports.push(report(file, created, destination));
     } catch (error) {
       reports.push(h("h3", {}, file.name), h("p", { class: "kit-problem" }, `Not imported. ${sentence(error)}`));
     }
@@ -82,10 +84,10 @@ export async function importFiles(files, applications) {
   if (reports.length > 0) openDialog("Import", reports);
 }
 
-/** @param {File} file @param {{ id: string, notes?: { message: string }[] }} created @param {any[]} applications */
-function report(file, { id, notes = [] }, applications) {
+/** @param {File} file @param {{ id: string, notes?: { message: string }[] }} created @param {Destination} destination */
+function report(file, { id, notes = [] }, destination) {
   const again = async () => {
-    const created = await askHowToRead(file, importerOf(file, applications), "");
+    const created = await askHowToRead(file, importerOf(file, destination), "");
     if (created) location.assign(addressOf(created.id));
   };
   return [
@@ -95,8 +97,8 @@ function report(file, { id, notes = [] }, applications) {
   ];
 }
 
-/** The format that reads a file, and a function that sends the file with some options. @param {File} file @param {any[]} applications */
-function importerOf(file, applications) {
+/** The format that reads a file, and a function that sends the file with some options. @param {File} file @param {Destination} destination */
+function importerOf(file, { applications, folder }) {
   const fits = (/** @type {any} */ format) =>
     format.extensions.some((/** @type {string} */ ending) => file.name.toLowerCase().endsWith(ending));
   const application = applications.find((candidate) => importFormats(candidate).some(fits));
@@ -104,16 +106,17 @@ function importerOf(file, applications) {
   return {
     /** @type {import("../conversion.js").Format} */
     format: importFormats(application).find(fits),
-    send: (/** @type {Record<string, string>} */ options) => create(application.id, nameOf(file), file, options),
+    send: (/** @type {Record<string, string>} */ options) =>
+      create({ applicationId: application.id, name: nameOf(file), folder }, file, options),
   };
 }
 
-/** @param {File} file @param {any[]} applications */
-async function importFile(file, applications) {
-  const extensions = applications.flatMap(importFormats).flatMap((format) => format.extensions);
+/** @param {File} file @param {Destination} destination */
+async function importFile(file, destination) {
+  const extensions = destination.applications.flatMap(importFormats).flatMap((format) => format.extensions);
   const endsWith = (/** @type {string} */ ending) => file.name.toLowerCase().endsWith(ending);
-  if (endsWith(NATIVE) && !extensions.some(endsWith)) return importNative(file, applications);
-  const importer = importerOf(file, applications);
+  if (endsWith(NATIVE) && !extensions.some(endsWith)) return importNative(file, destination);
+  const importer = importerOf(file, destination);
   try {
     return await importer.send({});
   } catch (error) {

@@ -1,145 +1,176 @@
 /** @import { Session } from "../signin.js" */
 import { fill, h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
-import { addressOf, showScreen } from "../chrome.js";
-import { ago } from "../format.js";
-import { deleteForGood } from "../storage.js";
-import { ask, attempt, badge, button, choice, field, heading, menu, pickFiles, showMessage, table } from "../ui.js";
-import { acceptDrops, createBlank, importable, importFiles, withFreeSlug } from "./create.js";
+import { showScreen } from "../chrome.js";
+import { attempt, button, heading, menu, pickFiles } from "../ui.js";
+import { acceptDrops, createBlank, importable, importFiles } from "./create.js";
+import { filterForm, queryOf } from "./filters.js";
+import { createFolder, folderActions } from "./folders.js";
+import { findMatches, listMatches } from "./matches.js";
+import { listPages } from "./pages.js";
+import { addressOfPlace, currentPlace, Tree, VIEWS } from "./place.js";
+import { linkToFolder, linkToPlace, rail, stepThroughRail } from "./rail.js";
 
 const PAGE_SIZE = 100;
 const TYPING = 150;
+const narrow = matchMedia("(max-width: 48rem)");
 
 /** @param {Session} session */
 export async function show(session) {
-  /** @type {[any[], any[], any[]]} */
-  const [applications, kinds, crews] = await Promise.all([
+  const [applications, kinds, crews, users] = await Promise.all([
     api("GET /applications"),
     session.canCreate ? api("GET /panel-kinds") : [],
-    session.canCreate ? api("GET /crews") : [],
+    api("GET /crews"),
+    api("GET /users"),
   ]);
-  const ownCrews = crews.filter(({ members }) => members?.includes(session.user.email));
-  const owners = [`user/${session.user.id}`, ...ownCrews.map(({ slug }) => `crew/${slug}`)];
-  const usable = session.canCreate
-    ? applications.filter((application) => application.holds_documents && application.mode === "open")
-    : [];
-  const results = h("div", { "aria-live": "polite" });
-  const shelves = /** @type {[string, string][]} */ ([
-    ["", "Current"],
-    ["owner=me", "Mine"],
-    ["archived=only", "Archived"],
-    ["archived=include", "Everything"],
-    ["deleted=true", "Deleted"],
-  ]);
-  const filters = h(
-    "form",
-    { class: "filters", role: "search", onsubmit: (event) => event.preventDefault() },
-    field("Search", "q", { type: "search", placeholder: "Name" }),
-    choice("Show", "shelf", shelves),
-  );
-  let [limit, latest, typing, drawn] = [PAGE_SIZE, 0, 0, ""];
+  const library = new Library(session, { applications, kinds, crews, users });
+  await library.refresh();
+  showScreen(session, library.title, library.element);
+}
 
-  async function redraw() {
-    const { q, shelf } = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(filters)));
-    const asked = ++latest;
-    const pages = await api("GET /pages", { query: { q, limit, ...Object.fromEntries(new URLSearchParams(shelf)) } });
-    const listing = JSON.stringify([pages, limit, Boolean(pages.length || q || shelf)]);
-    // Drawing the same list again would close a menu that the person has just opened.
-    if (asked !== latest || listing === drawn) return;
-    drawn = listing;
-    const hint =
-      usable.length > 0
-        ? "Nothing here yet. Choose New, or drop a file anywhere on this page."
-        : "Nothing has been shared with you yet.";
-    const more = () => {
-      limit += PAGE_SIZE;
-      return redraw();
-    };
-    fill(
-      results,
-      list({ ...session, owners }, pages, applications, redraw, q || shelf ? "Nothing matches." : hint),
-      pages.length === limit && button("Show more", more),
-    );
+/** The library's screen: the rail, and the pages of the view or folder that the address names. */
+export class Library {
+  tree = new Tree([]);
+  /** The ids of the selected pages. @type {Set<string>} */
+  selected = new Set();
+  title = "";
+  #rail = h("nav", { "aria-label": "Places", onkeydown: stepThroughRail });
+  #drawer = h("details", { class: "rail", open: !narrow.matches }, h("summary", {}, "Folders and views"), this.#rail);
+  #top = h("div");
+  #results = h("div", { class: "pages" });
+  #limit = PAGE_SIZE;
+  #latest = 0;
+  /** What each part last showed. Drawing the same again would close a menu that the person has just opened. */
+  #drawn = { places: "", pages: "" };
+  #filters;
+  #kinds;
+  #usable;
+
+  /** @param {Session} session @param {Record<"applications" | "kinds" | "crews" | "users", any[]>} known */
+  constructor(session, { applications, kinds, crews, users }) {
+    this.session = session;
+    this.applications = applications;
+    this.crews = crews;
+    this.#kinds = kinds;
+    this.#usable = applications.filter(({ holds_documents, mode }) => session.canCreate && holds_documents && mode === "open");
+    this.#filters = filterForm(applications, crews, users);
+    this.element = h("div", { class: "library" }, this.#drawer, h("div", {}, this.#top, this.#filters, this.#results));
+    let typing = 0;
+    this.#filters.addEventListener("input", () => {
+      clearTimeout(typing);
+      typing = setTimeout(() => attempt(() => this.#draw()), TYPING);
+    });
+    narrow.addEventListener("change", () => this.#drawer.toggleAttribute("open", !narrow.matches));
+    addEventListener("pageshow", (event) => event.persisted && attempt(() => this.refresh()));
+    addEventListener("popstate", () => attempt(() => this.#arrive()));
+    if (this.#usable.length > 0) acceptDrops((files) => this.#import(files));
   }
 
-  filters.addEventListener("input", () => {
-    clearTimeout(typing);
-    typing = setTimeout(() => attempt(redraw), TYPING);
-  });
-  addEventListener("pageshow", (event) => event.persisted && attempt(redraw));
-  const take = (/** @type {File[]} */ files) => importFiles(files, usable).finally(redraw);
-  if (usable.length > 0) acceptDrops(take);
-  const createPanels = async () => (await import("../panels/editor.js")).createPage(session, kinds);
-  /** @type {import("../ui.js").Item[]} */
-  const blanks = usable.map((application) => [application.name, () => createBlank(application)]);
-  if (kinds.length > 0) blanks.push(["Page of panels", createPanels]);
-  const actions = blanks.length > 0 && [
-    usable.length > 0 && button("Import", () => pickFiles(importable(usable).join(), take)),
-    menu("New", blanks, { class: "primary" }),
-  ];
-  await redraw();
-  showScreen(session, "Library", heading("h1", "Library", actions), filters, results);
+  /** The folder that is shown, if one is. */
+  get #folder() {
+    return this.tree.byId.get(currentPlace());
+  }
+
+  /** @param {string} place */
+  async goTo(place) {
+    const fromRail = this.#rail.contains(document.activeElement);
+    if (place !== currentPlace()) history.pushState(null, "", addressOfPlace(place));
+    this.#drawer.open = !narrow.matches;
+    await this.#arrive();
+    // The link that had the focus has been drawn anew.
+    const next = fromRail && !narrow.matches ? this.#rail.querySelector("[aria-current]") : this.#top.querySelector("h1");
+    /** @type {HTMLElement | null} */ (next)?.focus();
+  }
+
+  #arrive() {
+    this.selected.clear();
+    this.#limit = PAGE_SIZE;
+    return this.refresh();
+  }
+
+  /** Reads the folders and the pages again. */
+  async refresh() {
+    this.tree = new Tree(await api("GET /folders"));
+    await this.#draw();
+  }
+
+  async #draw() {
+    const asked = ++this.#latest;
+    const [place, folder, filters] = [currentPlace(), this.#folder, queryOf(this.#filters)];
+    const view = folder
+      ? { title: folder.name, query: { folder: `@${folder.id}` }, empty: "There are no pages in this folder." }
+      : Object.hasOwn(VIEWS, place) && VIEWS[place];
+    const [pages, matches] = await Promise.all([
+      view ? api("GET /pages", { query: { ...view.query, ...filters, limit: this.#limit, uncounted: true } }) : [],
+      findMatches(filters.deleted ? "" : filters.q),
+    ]);
+    if (asked !== this.#latest) return;
+    this.title = view ? view.title : "Library";
+    document.title = `${this.title} · Crafthost`;
+    if (this.#changed("places", [place, this.tree.all])) {
+      fill(this.#rail, rail(this));
+      fill(this.#top, this.#header());
+    }
+    let empty = view ? (view.empty ?? this.#hint()) : "This folder does not exist, or has not been shared with you.";
+    if (view && Object.keys(filters).some((name) => name !== "sort"))
+      empty = matches.hits.length > 0 ? "No title matches." : "Nothing matches.";
+    const shown = [pages, matches, this.#limit, [...this.selected], pages.length === 0 && empty, this.#drawn.places];
+    if (!this.#changed("pages", shown)) return;
+    const more = pages.length === this.#limit && button("Show more", () => this.#showMore());
+    fill(this.#results, listPages(this, pages, empty), more, listMatches(matches));
+  }
+
+  /** @param {"places" | "pages"} part @param {unknown} content */
+  #changed(part, content) {
+    const before = this.#drawn[part];
+    this.#drawn[part] = JSON.stringify(content);
+    return this.#drawn[part] !== before;
+  }
+
+  async #showMore() {
+    const firstNew = this.#limit;
+    this.#limit += PAGE_SIZE;
+    await this.#draw();
+    this.#results.querySelectorAll("tbody tr")[firstNew]?.querySelector("input")?.focus();
+  }
+
+  #hint() {
+    return this.#usable.length > 0
+      ? "Nothing here yet. Choose New, or drop a file anywhere on this page."
+      : "Nothing has been shared with you yet.";
+  }
+
+  #header() {
+    const folder = this.#folder;
+    const above = this.tree.pathTo(folder?.parent_id).map(({ id, name }) => [linkToPlace(this, id, name), " › "]);
+    const inside = folder ? this.tree.childrenOf(folder.id).map((child) => h("li", {}, linkToFolder(this, child))) : [];
+    const top = heading("h1", this.title, folder && folderActions(this, folder), this.#creating());
+    top.querySelector("h1")?.setAttribute("tabindex", "-1");
+    return [
+      above.length > 0 && h("nav", { "aria-label": "Folders above" }, above),
+      top,
+      inside.length > 0 && h("ul", { class: "subfolders", "aria-label": "Folders inside" }, inside),
+    ];
+  }
+
+  /** What is made here goes into the folder that is shown. */
+  #creating() {
+    const { session } = this;
+    const folder = this.#folder;
+    if (!session.canCreate || (folder && !folder.can_accept_pages)) return null;
+    const into = folder && `@${folder.id}`;
+    const createPanels = async () => (await import("../panels/editor.js")).createPage(session, this.#kinds, into);
+    /** @type {import("../ui.js").Item[]} */
+    const blanks = this.#usable.map((application) => [application.name, () => createBlank(application, into)]);
+    if (this.#kinds.length > 0) blanks.push(["Page of panels", createPanels]);
+    blanks.push(["Folder", () => createFolder(this, folder)]);
+    const pick = () => pickFiles(importable(this.#usable).join(), (files) => this.#import(files));
+    return [this.#usable.length > 0 && button("Import", pick), menu("New", blanks, { class: "primary" })];
+  }
+
+  /** @param {File[]} files */
+  #import(files) {
+    const folder = this.#folder;
+    return importFiles(files, { applications: this.#usable, folder: folder && `@${folder.id}` }).finally(() => this.refresh());
+  }
 }
-
-/** @typedef {Session & { owners: string[] }} Viewer `owners` are the person and their crews, as a page names its owner. */
-
-/** @param {Viewer} session @param {any[]} pages @param {any[]} applications @param {() => Promise<void>} redraw @param {string} empty */
-function list(session, pages, applications, redraw, empty) {
-  const kindOf = (/** @type {any} */ page) =>
-    applications.find(({ id }) => id === page.application_id)?.name ?? (page.panel_count ? "Panels" : "Empty");
-  const tones = /** @type {Record<string, string>} */ ({ stale: "warning", failed: "danger" });
-  return table(
-    pages,
-    {
-      Name: (page) => [
-        page.deleted_at ? page.name : h("a", { href: addressOf(page.id), class: "name" }, page.name),
-        page.archived && [" ", badge("archived")],
-        tones[page.state] && [" ", badge(page.state, tones[page.state])],
-      ],
-      Kind: kindOf,
-      "Owner?": (page) => (page.owner === `user/${session.user.id}` ? "You" : page.owner_name),
-      "Changed?": (page) => ago(page.deleted_at ?? page.last_produced_at ?? page.updated_at),
-      _Actions: (page) => actionsOn(session, page, redraw),
-    },
-    empty,
-  );
-}
-
-/** Offers only what the server allows this person. @param {Viewer} session @param {any} page @param {() => Promise<void>} redraw */
-function actionsOn({ owners, isAdmin, canCreate }, page, redraw) {
-  const owns = canCreate && owners.includes(page.owner);
-  if (!owns && !isAdmin) return null;
-  const path = `/pages/@${page.id}`;
-  if (page.deleted_at)
-    return h(
-      "div",
-      { class: "actions" },
-      button("Recover", () => recover(page).then(redraw), { "aria-label": `Recover ${page.name}` }),
-      button("Delete for good", () => deleteForGood(page.id, page.name).then(redraw), {
-        "aria-label": `Delete for good: ${page.name}`,
-      }),
-    );
-  const rename = () =>
-    ask("Rename", field("Name", "name", { value: page.name, required: true }), "Rename", (body) =>
-      api(`PATCH ${path}`, { body }).then(redraw),
-    );
-  const remove = async () => {
-    await api(`DELETE ${path}`);
-    showMessage(`Deleted ${page.name}. It stays under Deleted, and takes its room, for 30 days.`);
-    await redraw();
-  };
-  const shelve = async () => {
-    const request = `POST ${path}/${page.archived ? "unarchive" : "archive"}`;
-    const { review_token, pages_version } = await api(request, { body: { dry_run: true, pages_version: page.pages_version } });
-    await api(request, { body: { confirm: true, review_token, pages_version } });
-    await redraw();
-  };
-  return menu(
-    "⋯",
-    [(owns || page.panel_count > 0) && ["Rename", rename], [page.archived ? "Unarchive" : "Archive", shelve], ["Delete", remove]],
-    { class: "quiet", "aria-label": `Actions for ${page.name}` },
-  );
-}
-
-/** @param {any} page */
-const recover = (page) => withFreeSlug(page.slug, (as) => api(`POST /pages/@${page.id}/recover`, { body: { as } }));

@@ -62,8 +62,8 @@ export async function editPage(path, reread) {
   );
 }
 
-/** @param {Session} session @param {any[]} kinds */
-export async function createPage(session, kinds) {
+/** @param {Session} session @param {any[]} kinds @param {string} [folder] */
+export async function createPage(session, kinds, folder) {
   /** @type {any[]} */
   const crews = await api("GET /crews");
   const crew = crews.find(({ members }) => members?.includes(session.user.email)) ?? crews[0];
@@ -82,7 +82,7 @@ spec:
       span: 6 # of 12 columns
 `;
   const save = async (/** @type {any} */ definition) => {
-    const create = (/** @type {string} */ slug) => api("POST /pages", { body: { ...definition, slug } });
+    const create = (/** @type {string} */ slug) => api("POST /pages", { body: { ...definition, slug, folder } });
     const { id } = await (definition.slug ? create(definition.slug) : withFreeSlug(slugOf(definition.name ?? ""), create));
     unsaved = undefined;
     location.assign(addressOf(id));

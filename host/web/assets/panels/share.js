@@ -1,7 +1,7 @@
 import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
 import { when } from "../format.js";
-import { grantsOf } from "../grants.js";
+import { sharingOf } from "../grants.js";
 import { badge, button, choice, field, form, openDialog, section, showSecret, submitButton, table } from "../ui.js";
 
 const levels = { read: "Open the page", produce: "Push data", write: "Edit the layout" };
@@ -9,7 +9,7 @@ const levels = { read: "Open the page", produce: "Push data", write: "Edit the l
 /** @param {string} path @param {any} page */
 export async function share(path, page) {
   const [grants, links, webhooks] = await Promise.all([
-    grantsOf(path, levels, "Its owner, workspace admins and the crews of its panels can open it."),
+    sharingOf(path, levels, "Its owner, workspace admins and the crews of its panels can open it."),
     page.can_publish && linksOf(path, page),
     webhooksOf(path, page),
   ]);

@@ -1,12 +1,13 @@
 package page
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/crafthost/crafthost/host/store"
 )
 
 // plainLetters covers what Unicode does not split into a letter and a mark, and the quotes that keyboards lack.
@@ -27,11 +28,13 @@ func Fold(text string) string {
 	return plainLetters.Replace(unmarked)
 }
 
-// hasWords reports whether each folded word is in the page's name or slug.
-func (s *Summary) hasWords(words []string) bool {
-	if len(words) == 0 {
-		return true
+// FoldNames gives their folded names to the pages of an earlier release.
+func FoldNames(tx *store.Tx) {
+	type named struct{ id, name string }
+	unfolded := store.All(tx.Query(`SELECT id, name FROM pages
+		WHERE workspace_id IN (SELECT id FROM workspaces) AND folded_name IS NULL`),
+		func(p *named) []any { return []any{&p.id, &p.name} })
+	for _, p := range unfolded {
+		tx.Exec(`UPDATE pages SET folded_name = $2 WHERE id = $1`, p.id, Fold(p.name))
 	}
-	text := Fold(s.Name) + " " + s.Slug
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
