@@ -53,9 +53,11 @@ func rootCommand() *cobra.Command {
 		},
 	})
 	root.AddCommand(&cobra.Command{
-		Use: "library", Short: "Time listings and searches of 1,000 and 100,000 documents, on both databases",
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return bench.LibraryGrowth(command.Context(), os.Stdout) },
+		Use: "library sqlite|postgres", Short: "Time listings and searches of 1,000 and 100,000 documents",
+		ValidArgs: []string{"sqlite", "postgres"}, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		RunE: func(command *cobra.Command, args []string) error {
+			return bench.LibraryGrowth(command.Context(), os.Stdout, args[0] == "postgres")
+		},
 	})
 	root.AddCommand(&cobra.Command{
 		Use: floor.Command + " DIR", Hidden: true, Args: cobra.ExactArgs(1),

@@ -145,7 +145,7 @@ CREATE TABLE inherited_grants (
     granted_at   BIGINT NOT NULL,
     PRIMARY KEY (page_id, subject_id, level, folder_id)
 );
-CREATE INDEX inherited_grants_by_subject ON inherited_grants (subject_id);
+CREATE INDEX inherited_grants_by_subject ON inherited_grants (subject_id, page_id);
 
 -- Listings.
 -- The name without case and accents. The host fills it in at its start where it is NULL.

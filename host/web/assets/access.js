@@ -78,7 +78,7 @@ export function accessTo(path) {
       h("h3", {}, "Who has access"),
       (filed || !inherits) &&
         h("label", { class: "inherits" }, box, ` Inherit access from ${folder ? `the folder ${folder.name}` : "its folder"}`),
-      h("ul", { class: "people", "aria-label": "Who has access", tabindex: 0 }, subjects.map(person)),
+      h("ul", { class: "holders", "aria-label": "Who has access", tabindex: 0 }, subjects.map(person)),
     ];
   });
 }

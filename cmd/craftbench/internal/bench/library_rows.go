@@ -36,11 +36,11 @@ func libraryList(s *session) (ours, theirs float64) {
 			require(listed.Slug == documentSlug(len(l.texts)-2-2*i), "%s was listed in place %d", listed.Slug, i)
 		}
 	}
-	return s.compare(5, large.listing(firstScreen), small.listing(firstScreen))
+	return s.compare(5, repeated(21, large.listing(firstScreen)), repeated(21, small.listing(firstScreen)))
 }
 
-func (l library) listing(filter page.Filter) func() float64 {
-	return repeated(21, func() { call(l.server, api.ListPages, filter) })
+func (l library) listing(filter page.Filter) func() {
+	return func() { call(l.server, api.ListPages, filter) }
 }
 
 // librarySearch adds up a common, a middling and a rare word. The bare query runs in this process, and checks no rights.
@@ -60,7 +60,7 @@ func librarySearch(s *session) (ours, theirs float64) {
 			l.requireWord(number, word)
 		}
 	}
-	return s.compare(5, l.searching(searchedRanks...), repeated(11, func() {
+	return s.compare(5, repeated(11, l.searching(searchedRanks...)), repeated(11, func() {
 		for _, rank := range searchedRanks {
 			bare(wordOfRank(rank))
 		}
@@ -71,12 +71,12 @@ func (l library) requireWord(number int, word string) {
 	require(slices.Contains(strings.Fields(l.texts[number]), word), "document %d lacks the word %s", number, word)
 }
 
-func (l library) searching(ranks ...int) func() float64 {
-	return repeated(11, func() {
+func (l library) searching(ranks ...int) func() {
+	return func() {
 		for _, rank := range ranks {
 			call(l.server, api.Search, api.Searching{Text: wordOfRank(rank)})
 		}
-	})
+	}
 }
 
 // bareIndex puts the texts into a plain FTS5 table, and returns its query for the best matches and their snippets.
@@ -115,17 +115,18 @@ func libraryGrowth(s *session, w io.Writer, postgres bool) {
 		}
 		libraries = append(libraries, s.library(documents, database))
 	}
-	listing := func(change func(*page.Filter)) func(library) func() float64 {
+	fmt.Fprintln(w, "| Milliseconds | 1,000 documents | 100,000 |\n| --- | --- | --- |")
+	listing := func(change func(*page.Filter)) func(library) func() {
 		filter := firstScreen
 		change(&filter)
-		return func(l library) func() float64 { return l.listing(filter) }
+		return func(l library) func() { return l.listing(filter) }
 	}
-	searching := func(rank int) func(library) func() float64 {
-		return func(l library) func() float64 { return l.searching(rank) }
+	searching := func(rank int) func(library) func() {
+		return func(l library) func() { return l.searching(rank) }
 	}
 	for _, step := range []struct {
 		name string
-		side func(library) func() float64
+		side func(library) func()
 	}{
 		{"List the latest 50", listing(func(*page.Filter) {})},
 		{"List 50 by name", listing(func(f *page.Filter) { f.Sort = "name" })},
@@ -136,24 +137,17 @@ func libraryGrowth(s *session, w io.Writer, postgres bool) {
 		{"Search for a word in 1%", searching(searchedRanks[1])},
 		{"Search for a word in 0.1%", searching(searchedRanks[2])},
 	} {
-		small, large := s.compare(1, step.side(libraries[0]), step.side(libraries[1]))
+		small, large := s.compare(3, repeated(3, step.side(libraries[0])), repeated(3, step.side(libraries[1])))
 		fmt.Fprintf(w, "| %s | %.3g | %.4g |\n", step.name, small, large)
 	}
 }
 
-// LibraryGrowth prints a table for each database.
-func LibraryGrowth(ctx context.Context, w io.Writer) error {
-	for _, database := range []string{"SQLite", "PostgreSQL"} {
-		s := &session{ctx: ctx}
-		fmt.Fprintf(w, "| %s, in ms | 1,000 documents | 100,000 |\n| --- | --- | --- |\n", database)
-		err := attempt(func() {
-			s.open()
-			libraryGrowth(s, w, database == "PostgreSQL")
-		})
-		s.close()
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// LibraryGrowth prints a table for one database.
+func LibraryGrowth(ctx context.Context, w io.Writer, postgres bool) error {
+	s := &session{ctx: ctx}
+	defer s.close()
+	return attempt(func() {
+		s.open()
+		libraryGrowth(s, w, postgres)
+	})
 }

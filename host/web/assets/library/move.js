@@ -77,7 +77,7 @@ function listShifts(shifts, several, withheld) {
     return h("li", {}, h("strong", {}, who), ` ${text}`, several && h("small", { class: "muted" }, where));
   });
   if (withheld) lines.push(h("li", {}, "The access of others changes too. Only a page’s owner sees whose."));
-  return lines.length > 0 ? h("ul", { class: "people", tabindex: 0 }, lines) : h("p", {}, "Nobody’s access changes.");
+  return lines.length > 0 ? h("ul", { class: "holders", tabindex: 0 }, lines) : h("p", {}, "Nobody’s access changes.");
 }
 
 /** The folders that some cargo can go to, and UNFILED if it can go there. @param {Cargo} cargo @param {Tree} tree */
