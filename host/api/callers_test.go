@@ -347,7 +347,7 @@ func (s *scene) try(r row, name, workspace string) {
 		missing := s.caller.Do(strings.Replace(request, "/pages/doc", "/pages/missing", 1), body)
 		reply.Want(missing.Status, string(missing.Body))
 	}
-	if status == 404 && strings.Contains(request, "box") {
+	if status == 404 && (strings.Contains(request, "/box") || strings.Contains(request, "=box")) {
 		missing := s.caller.Do(strings.Replace(request, "box", "missing", 1), body)
 		reply.Want(missing.Status, string(missing.Body))
 	}

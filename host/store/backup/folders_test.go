@@ -17,11 +17,11 @@ func TestFoldersAndWhatTheyGrantComeBack(t *testing.T) {
 
 		h, restored := s.revive(mustTake(t, s.Host), db)
 		var listed bool
-		for _, grant := range restored.Access.Grants {
+		for _, grant := range restored.Grants {
 			listed = listed || grant.Who == "user/bob@example.com" && grant.What == "view on the folder outer"
 		}
 		if !listed {
-			t.Errorf("the grants that came back are listed as %v", restored.Access.Grants)
+			t.Errorf("the grants that came back are listed as %v", restored.Grants)
 		}
 		bob = bob.On(h)
 		bob.Do("GET /pages?recent=true", nil).Has("#", 1, "0.folder.slug", "inner")
