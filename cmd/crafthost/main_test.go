@@ -116,7 +116,7 @@ func eachCommand(command *cobra.Command, visit func(*cobra.Command)) {
 // and the rest are for browsers, since the command line reads YAML itself, signs in only by password and opens no page.
 var withoutCommand = []string{
 	api.TakeLease.ID, api.PushByWebhook.ID, api.PushForRun.ID, api.ParseDefinition.ID, api.SignInMethods.ID,
-	api.NoteVisit.ID,
+	api.NoteVisit.ID, api.SharedStatus.ID, api.QueryPublic.ID, api.ExportPublic.ID, api.GetPublicBlob.ID,
 }
 
 func TestEveryRouteHasACommand(t *testing.T) {

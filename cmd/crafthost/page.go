@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -27,7 +29,10 @@ const (
 func pageCommands() builder {
 	return group("page", "Manage pages, their panels, and who may use them", slices.Concat(definitionCommands(), dataCommands(), tokenedCommands(), filingCommands(), []builder{
 		call(api.IssueGrant, "grant SLUG", "crafthost page grant budget --user ada@example.com --level write").
-			without("subject_type", "subject").flags(subjectFlags).before(nameSubject).shows(grantTable),
+			without("subject_type", "subject").flags(subjectFlags).before(nameSubject).
+			flags(func(command *cobra.Command) {
+				command.Flags().Bool("share", false, "also make the document's latest version the one that readers see")
+			}).by(grantAndShare).shows(grantTable),
 		call(api.RevokeGrant, "revoke SLUG", "crafthost page revoke budget --user ada@example.com").
 			without("subject_type", "subject", "panels").flags(subjectFlags).before(nameSubject).shows(grantTable),
 		call(api.ListGrants, "grants SLUG", "crafthost page grants budget").shows(grantTable),
@@ -37,6 +42,29 @@ func pageCommands() builder {
 		archiveCommand(api.ArchivePage, "archive"), archiveCommand(api.UnarchivePage, "unarchive"),
 		call(api.TransferPages, "transfer SLUG", "crafthost page transfer depot --to crew/ops").says("Give a page a new owner").with("page").without("from").shows(pageTable),
 	})...)
+}
+
+// grantAndShare tells whoever makes a reader that there is nothing to read yet.
+func grantAndShare(v *invocation, in api.GrantChange) (access.Grants, error) {
+	grants, err := request(v, api.IssueGrant, in)
+	if err != nil {
+		return grants, err
+	}
+	if v.flag("share") == "true" {
+		_, err = request(v, api.Share, api.Sharing{OnVersion: api.OnVersion{OnPage: in.OnPage}})
+		if err != nil {
+			err = fmt.Errorf("the grant was issued, but no version was shared: %w", err)
+		}
+		return grants, err
+	}
+	if v.json || in.Level != access.LevelRead && in.Level != access.LevelComment {
+		return grants, nil
+	}
+	// A page of panels has no status, and needs no version.
+	if status, err := request(v, api.DocumentStatus, in.OnPage); err == nil && status.SharedVersion == 0 {
+		fmt.Fprintln(os.Stderr, "No version is shared, so readers see nothing yet. Add --share, or run `crafthost doc share`.")
+	}
+	return grants, nil
 }
 
 func listCommand(parent string) builder {

@@ -158,7 +158,8 @@ func tokenedCommands() []builder {
 		revoke(call(api.RevokeLink, "unpublish SLUG", "crafthost page unpublish depot --id lnk_3ktw…").flags(yesFlag)),
 		call(api.ViewPublic, "visit LINK", "crafthost page visit /p/crafthost_public_3KTW… --password").flags(passwordFlag).
 			flags(func(command *cobra.Command) { command.Annotations[routeAnnotation] += " " + api.UnlockPublic.ID }).by(visit).
-			shows("{{.Name}}\n\nPANEL\tSTATE\tPRODUCED\tDATA{{range .Panels}}\n{{.ID}}\t{{.State}}\t{{with .ProducedAt}}{{.}}{{end}}\t{{printf `%s` .Data}}{{end}}"),
+			shows("{{.Name}}\n\n{{with .Document}}{{.HTML}}{{else}}PANEL\tSTATE\tPRODUCED\tDATA{{end}}" +
+				"{{range .Panels}}\n{{.ID}}\t{{.State}}\t{{with .ProducedAt}}{{.}}{{end}}\t{{printf `%s` .Data}}{{end}}"),
 	}
 }
 
@@ -166,13 +167,13 @@ func passwordFlag(command *cobra.Command) {
 	command.Flags().Bool("password", false, "ask for the link's password, or read it from standard input")
 }
 
-func visit(v *invocation, link api.OnSecret) (panel.PublicPage, error) {
+func visit(v *invocation, link api.OnSecret) (api.PublicPage, error) {
 	if link.Token = path.Base(link.Token); v.flag("password") != "true" {
 		return request(v, api.ViewPublic, link)
 	}
 	password, err := readPassword("Password")
 	if err != nil {
-		return panel.PublicPage{}, err
+		return api.PublicPage{}, err
 	}
 	return request(v, api.UnlockPublic, api.Unlocking{OnSecret: link, Password: password})
 }

@@ -27,3 +27,18 @@ func (d Decision) Actor() abi.Actor {
 	}
 	return actor
 }
+
+// ReaderActor is Actor for the shared version's copy, which a reader views, and exports unless it is governed.
+func (d Decision) ReaderActor(governed bool) abi.Actor {
+	actor := d.Actor()
+	actor.Rights = []abi.Right{abi.RightView}
+	if !governed || d.Can(Export) {
+		actor.Rights = append(actor.Rights, abi.RightExport)
+	}
+	return actor
+}
+
+// VisitorActor is ReaderActor for the holder of a public link, which no governed document has.
+func VisitorActor(linkID string) abi.Actor {
+	return abi.Actor{ID: linkID, Kind: abi.Human, Rights: []abi.Right{abi.RightView, abi.RightExport}}
+}

@@ -137,8 +137,16 @@ func (p Person) OwnerOf(pageID, slug, reservedFor string) Decision {
 // Can reports whether the person, with this credential, has the right.
 func (d Decision) Can(right Right) bool { return d.rights&right != 0 && d.Require(right) == nil }
 
+var errNotLatest = problem.Forbidden("%s", refusals[ReadPrivate])
+
+// LacksLatest reports whether a refusal is for want of ReadPrivate.
+func LacksLatest(refusal error) bool { return errors.Is(refusal, errNotLatest) }
+
 // Require refuses unless the person, with this credential, has the right.
 func (d Decision) Require(right Right) error {
+	if d.rights&right == 0 && right == ReadPrivate {
+		return errNotLatest
+	}
 	if d.rights&right == 0 {
 		return problem.Forbidden("%s", refusals[right])
 	}

@@ -24,7 +24,7 @@ const (
 	Run                            // send the commands that need the right run
 	Share                          // choose the shared version
 	Manage                         // issue grants; transfer, compact, upgrade or delete the page
-	Publish                        // make public links to a page of panels
+	Publish                        // make public links
 	Move                           // put the page into a folder
 	Unfile                         // take the page out of its folder
 )
@@ -71,7 +71,7 @@ var refusals = map[Right]string{
 	Run:          "you need a run grant on this document",
 	Share:        "only the page owner may share a version",
 	Manage:       "only the page owner or a workspace admin may do this",
-	Publish:      "only the person who owns a page of panels, or a workspace admin, may do this",
+	Publish:      "only a document's owner, or the person who owns a page of panels or a workspace admin, may do this",
 	Move:         "only the page owner or a workspace admin may put it into a folder",
 	Unfile:       "only the page owner, a workspace admin or someone who may edit its folder may take it out",
 }

@@ -175,10 +175,7 @@ var (
 
 // The routes that read a document in one request.
 var (
-	Export = define("export", "GET /pages/{page}/craft/export", "Write a version as a file", readsWhole,
-		func(c *call, in Exporting) (document.File, error) {
-			return c.Documents.Export(c, c.ref(in.OnPage), int64(in.Version), in.FileName, in.Options)
-		})
+	Export = define("export", "GET /pages/{page}/craft/export", "Write a version as a file", readsWhole, exportFile)
 
 	Original = define("original", "GET /pages/{page}/craft/original", "Download the file that the document was made from", readsWhole,
 		func(c *call, in OnPage) (document.File, error) { return c.Documents.Original(c, c.ref(in)) })
@@ -198,14 +195,6 @@ var (
 	Text = define("text", "GET /pages/{page}/craft/text", "List a version's searchable passages, with their addresses", readsWhole,
 		func(c *call, in TextPage) (document.Text, error) {
 			return c.Documents.Text(c, c.ref(in.OnPage), int64(in.Version), in.From)
-		})
-
-	ViewShared = define("viewShared", "GET /pages/{page}/craft/shared", "Draw the shared version as HTML", readsWhole,
-		func(c *call, in OnPage) (document.View, error) { return c.Documents.RenderShared(c, c.ref(in)) })
-
-	GetSharedBlob = define("getSharedBlob", "GET /pages/{page}/craft/shared/blobs/{hash}", "Download a picture of the shared version", readsWhole,
-		func(c *call, in OnBlob) (document.File, error) {
-			return c.Documents.SharedBlob(c, c.ref(in.OnPage), in.Hash)
 		})
 
 	DocumentStatus = define("documentStatus", "GET /pages/{page}/craft/status", "Show a document's version, engine, formats and quota", plain,

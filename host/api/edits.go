@@ -94,10 +94,7 @@ var (
 			return c.Documents.Edit(c, request, in.Commands)
 		})
 
-	Query = define("query", "POST /pages/{page}/craft/query", "Ask the engine about a part of the document", route.Spec{Limit: abi.MaxQueryBytes, Frequent: true, OnlyReads: true},
-		func(c *call, in Question) (document.Answer, error) {
-			return c.Documents.Query(c, c.ref(in.OnPage), int64(in.Version), in.Query)
-		})
+	Query = define("query", "POST /pages/{page}/craft/query", "Ask the engine about a part of the document", route.Spec{Limit: abi.MaxQueryBytes, Frequent: true, OnlyReads: true}, answerQuery)
 
 	ListCommits = define("listCommits", "GET /pages/{page}/craft/commits", "List the commands of the versions after one", plain,
 		func(c *call, in Feed) (document.Commits, error) { return in.read(c, c.ref(in.OnPage)) })

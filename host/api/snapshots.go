@@ -126,9 +126,6 @@ var (
 		func(c *call, in AtVersion) (document.Private, error) {
 			return c.Documents.Read(c, c.ref(in.OnPage), int64(in.Version))
 		})
-
-	Preview = define("preview", "GET /pages/{page}/craft/preview", "Read the shared version's native bytes", readsWhole,
-		func(c *call, in OnPage) (document.Native, error) { return c.Documents.Preview(c, c.ref(in)) })
 )
 
 func stamp(version lease.Number, phase string) Stamp {

@@ -36,11 +36,8 @@ func (s *Service) Export(ctx context.Context, ref lease.Ref, version int64, file
 	if err := at.Require(access.Export); err != nil {
 		return File{}, err
 	}
-	format, err := s.exportFormat(at, revision, fileName)
+	format, err := s.exportFormat(at, revision.Pin, fileName, options)
 	if err != nil {
-		return File{}, err
-	}
-	if err := application.CheckOptions(options, format); err != nil {
 		return File{}, err
 	}
 	file := File{Version: lease.Number(revision.Version), Name: fileName, MediaType: format.MediaType}
@@ -79,15 +76,22 @@ func (s *Service) reserveFile(ctx context.Context, pageID string) error {
 }
 
 // exportFormat lets native bytes out even when their package is damaged.
-func (s *Service) exportFormat(at lease.Handle, revision history.Revision, fileName string) (craftpkg.Format, error) {
-	manifest, damage := s.applications.Manifest(at.Content.ApplicationID, revision.Pin)
-	if damage == nil {
-		return application.FormatOf(manifest, fileName, abi.Export)
+func (s *Service) exportFormat(
+	at lease.Handle, pin, fileName string, options map[string]string,
+) (format craftpkg.Format, err error) {
+	manifest, damage := s.applications.Manifest(at.Content.ApplicationID, pin)
+	switch {
+	case damage == nil:
+		format, err = application.FormatOf(manifest, fileName, abi.Export)
+	case application.IsNative(fileName):
+		format = application.Native
+	default:
+		err = damage
 	}
-	if application.IsNative(fileName) {
-		return application.Native, nil
+	if err != nil {
+		return format, err
 	}
-	return craftpkg.Format{}, damage
+	return format, application.CheckOptions(options, format)
 }
 
 // Original returns the file that the document was last converted from, with that conversion's notes.

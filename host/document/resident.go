@@ -30,6 +30,8 @@ type resident struct {
 	*opened
 	pageID string
 	turn   chan struct{}
+	// refersTo is set for a readers' copy, whose blobs never change.
+	refersTo []string
 	// The rest belongs to the residents' mutex.
 	users    int
 	lastUsed time.Time

@@ -9,6 +9,7 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
+	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/host/store/clock"
 )
@@ -18,7 +19,7 @@ const (
 	maxLinkDays   = 365
 )
 
-// Link shows a page's public panels to whoever holds its token.
+// Link shows a page's public panels, or a document's cleaned shared version, to whoever holds its token.
 type Link struct {
 	ID             string     `json:"id"`
 	Token          string     `json:"token,omitempty" jsonschema:"shown once"`
@@ -56,7 +57,8 @@ func (l *Link) publisher(tx *store.Tx) (_ reader, live bool) {
 		return reader{}, false
 	}
 	decision, err := access.DecideFor(tx, l.creatorID, l.pageID, access.Publish)
-	return readerOf(tx, decision), err == nil
+	live = err == nil && (decision.HasPanels || !page.ContentOf(tx, l.pageID).Governed)
+	return readerOf(tx, decision), live
 }
 
 // publicPanels names the panels that are marked public and that the publisher sees.
@@ -77,18 +79,27 @@ type Publication struct {
 	ShowProvenance bool   `json:"show_provenance,omitempty" jsonschema:"also show each panel's producer and run"`
 }
 
-// Publish makes a public link.
-func (s *Service) Publish(ctx context.Context, caller access.Caller, name string, p Publication) (Link, error) {
+// Publish makes a public link. That to a document is tried first.
+func (s *Service) Publish(
+	ctx context.Context, caller access.Caller, name string, p Publication, try func(Visit) error,
+) (Link, error) {
 	days := *cmp.Or(p.ExpiresInDays, new(int64(usualLinkDays)))
-	plan := func(tx *store.Tx) (Link, error) {
-		decision, err := enter(tx, caller, name, access.Publish)
+	var decision access.Decision
+	plan := func(tx *store.Tx) (_ Link, err error) {
+		decision, err = access.Decide(tx, caller, name, access.Publish)
+		if err == nil && !decision.HasPanels {
+			err = checkPublishable(tx, decision.PageID)
+		}
 		if err != nil {
 			return Link{}, err
 		}
 		return planLink(tx, readerOf(tx, decision), days)
 	}
 	// The caller is checked before the host spends time on their password.
-	_, err := store.Reading(ctx, s.store, plan)
+	planned, err := store.Reading(ctx, s.store, plan)
+	if err == nil && !decision.HasPanels {
+		err = try(Visit{Publisher: decision, LinkID: planned.ID})
+	}
 	var passwordHash string
 	if err == nil && p.Password != "" {
 		passwordHash, err = access.HashSharedPassword(ctx, p.Password)
@@ -119,7 +130,7 @@ func planLink(tx *store.Tx, publisher reader, days int64) (Link, error) {
 	switch {
 	case days < 1 || days > maxLinkDays:
 		err = problem.BadRequest("expires_in_days must be from 1 to %d; every public link expires", maxLinkDays)
-	case len(link.Panels) == 0:
+	case publisher.HasPanels && len(link.Panels) == 0:
 		err = problem.BadRequest("none of the panels that you see is marked public: true, so a link would show nothing")
 	case len(links(tx, `l.page_id = $1 AND l.revoked_at = 0 AND l.expires_at > $2`,
 		link.pageID, tx.Now())) >= maxTokens:
@@ -145,9 +156,20 @@ type Links struct {
 	Tokens []Link `json:"tokens"`
 }
 
+// requireOverLinks also lets an admin find and end the links of a document, which only its owner makes.
+func requireOverLinks(decision access.Decision) error {
+	if decision.HasPanels {
+		return decision.Require(access.Publish)
+	}
+	return decision.Require(access.Manage)
+}
+
 // ListLinks returns a page's public links, without their tokens.
 func ListLinks(tx *store.Tx, caller access.Caller, name string) (Links, error) {
-	decision, err := enter(tx, caller, name, access.Publish)
+	decision, err := access.Decide(tx, caller, name, access.Reach)
+	if err == nil {
+		err = requireOverLinks(decision)
+	}
 	if err != nil {
 		return Links{}, err
 	}
@@ -165,12 +187,12 @@ func ListLinks(tx *store.Tx, caller access.Caller, name string) (Links, error) {
 
 // RevokeLink ends a public link. Its creator may, even without the right to publish.
 func RevokeLink(tx *store.Tx, caller access.Caller, name, id string) (Revoked, error) {
-	decision, err := enter(tx, caller, name, access.Reach)
+	decision, err := access.Decide(tx, caller, name, access.Reach)
 	if err != nil {
 		return Revoked{}, err
 	}
 	found := links(tx, `l.page_id = $1 AND l.id = $2`, decision.PageID, id)
-	err = decision.Require(access.Publish)
+	err = requireOverLinks(decision)
 	if slices.ContainsFunc(found, func(l Link) bool { return l.creatorID == decision.UserID }) {
 		err = decision.Meets(access.Withdraw)
 	}

@@ -26,6 +26,8 @@ type PublicPage struct {
 	Description string        `json:"description,omitempty"`
 	ExpiresAt   clock.Time    `json:"expires_at"`
 	Panels      []PublicPanel `json:"panels"`
+	// Visit is set when the page holds a document, and no panels.
+	Visit *Visit `json:"-"`
 }
 
 // PublicPanel always has its age, and never a reason or an action.
@@ -134,6 +136,9 @@ func (o opening) show(tx *store.Tx) PublicPage {
 	outline := page.Outline(tx, o.pageID)
 	public := PublicPage{
 		Name: outline.Name, Description: outline.Description, ExpiresAt: o.ExpiresAt, Panels: []PublicPanel{},
+	}
+	if !o.publisher.HasPanels {
+		public.Visit = new(o.visit())
 	}
 	for _, f := range fill(tx, o.pageID) {
 		if !f.Public || !o.publisher.sees(f.pulse.CrewID) {

@@ -24,8 +24,8 @@ export class ApiError extends Error {
   }
 }
 
-/** What every request carries. Signing in sets it. */
-export const identity = { userId: "", workspaceId: "", csrfToken: "" };
+/** What every request carries. Signing in, or unlocking a public link, sets it. */
+export const identity = { userId: "", workspaceId: "", csrfToken: "", linkPass: "" };
 
 /** @typedef {{ body?: unknown, query?: Record<string, string | number | boolean | undefined>, admission?: string, headers?: Record<string, string>, signal?: AbortSignal, keepalive?: boolean, onProgress?: (progress: Progress) => void }} Options */
 
@@ -42,6 +42,7 @@ async function send(request, { body, query = {}, admission, headers: more, signa
     Accept: PROGRESS_TYPE,
     "X-CSRF-Token": identity.csrfToken,
     ...(admission && { "X-Craft-Session": admission }),
+    ...(identity.linkPass && { "X-Link-Pass": identity.linkPass }),
     ...more,
   };
   const content = body instanceof Blob || body instanceof ArrayBuffer ? body : JSON.stringify(body);

@@ -12,9 +12,10 @@ const RETRY = 1000;
 
 /**
  * The calls that change nothing. An editor is not trusted: each call is checked, and reaches only its own document.
- * @param {Place} place @returns {Handlers<Pick<HostCalls, "query" | "readBlob" | "print" | "openLink">>}
+ * @param {Place} place @param {string} [blobs] the route of its blobs
+ * @returns {Handlers<Pick<HostCalls, "query" | "readBlob" | "print" | "openLink">>}
  */
-export function readingCalls(place) {
+export function readingCalls(place, blobs = "blobs") {
   return {
     async query({ query, version }) {
       const answer = await relay(place, "POST query", { query, version: version === undefined ? undefined : String(version) });
@@ -22,7 +23,7 @@ export function readingCalls(place) {
     },
     async readBlob(hash) {
       if (typeof hash !== "string" || !/^[0-9a-f]{64}$/.test(hash)) refuse("A blob is named by its SHA-256.");
-      return fromBase64((await relay(place, `GET blobs/${hash}`)).bytes).buffer;
+      return fromBase64((await relay(place, `GET ${blobs}/${hash}`)).bytes).buffer;
     },
     print: (html) => printHTML(String(html)),
     openLink: (address) => offerLink(place, String(address)),

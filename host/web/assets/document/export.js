@@ -1,3 +1,4 @@
+/** @import { Child } from "/assets/bridge/dom.js" */
 /** @import { DocumentScreen } from "./screen.js" */
 import { fill, h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
@@ -9,6 +10,24 @@ import { ask, button, choice, openDialog } from "../ui.js";
 export async function open(screen, version) {
   const { path, page } = screen;
   const status = await api(`GET ${path}/craft/status`);
+  const original = async () => {
+    const file = await api(`GET ${path}/craft/original`);
+    download(file.name, fromBase64(file.bytes));
+  };
+  const unsaved = !version && !(await screen.flush());
+  await askToExport(version ? `Export version ${version}` : "Export", path, page.name, status, {
+    version,
+    warning: unsaved && h("p", { class: "kit-problem" }, "Your latest changes are not saved yet, so they will not be in the file."),
+    more: status.upload && h("p", {}, button(`Download the original, ${status.upload}`, original)),
+  });
+}
+
+/**
+ * Asks for one of a status's formats, and downloads the file.
+ * @param {string} title @param {string} path @param {string} name @param {any} status
+ * @param {{ version?: string, warning?: Child, more?: Child }} [details]
+ */
+export async function askToExport(title, path, name, status, { version, warning, more } = {}) {
   /** @type {any[]} */
   const formats = (status.formats ?? []).filter((/** @type {any} */ format) => format.export);
   // Native bytes lack their pictures and other parts, so they are only the way out when there is no other.
@@ -21,20 +40,8 @@ export async function open(screen, version) {
   const chosen = () => formats.find(({ id }) => id === picker.querySelector("select")?.value);
   const options = h("div", {}, optionFields(chosen(), "export"));
   picker.addEventListener("change", () => fill(options, optionFields(chosen(), "export")));
-  const original = async () => {
-    const file = await api(`GET ${path}/craft/original`);
-    download(file.name, fromBase64(file.bytes));
-  };
-  const fields = [
-    !version &&
-      !(await screen.flush()) &&
-      h("p", { class: "kit-problem" }, "Your latest changes are not saved yet, so they will not be in the file."),
-    picker,
-    options,
-    status.upload && h("p", {}, button(`Download the original, ${status.upload}`, original)),
-  ];
-  await ask(version ? `Export version ${version}` : "Export", fields, "Download", async ({ format: _, ...values }) => {
-    const fileName = page.name + chosen().extensions[0];
+  await ask(title, [warning, picker, options, more], "Download", async ({ format: _, ...values }) => {
+    const fileName = name + chosen().extensions[0];
     const query = { fileName, version, ...optionsQuery(values) };
     const file = await api(`GET ${path}/craft/export`, { query }).catch(rewordRefusal(chosen()));
     download(fileName, fromBase64(file.bytes));

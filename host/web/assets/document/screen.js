@@ -9,7 +9,7 @@ import { People } from "./presence.js";
 import { offerDrafts } from "./recovery.js";
 import { documentTools } from "./tools.js";
 import { offerUpgrade } from "./upgrade.js";
-import { viewOf } from "./view.js";
+import { sheetOf } from "./view.js";
 
 const RETRY = 1000;
 const QUOTA_CHECK = 15_000;
@@ -170,7 +170,7 @@ export class DocumentScreen {
       this.notices.say("Shared version");
       await offerDrafts({ path: this.path, signal, drafts, notices: this.notices, title: this.page.name });
       if (!reach.sharedVersion) return this.#say("The owner has not shared a version of this document yet.");
-      return this.#showDrawing("shared", "shared/blobs", signal);
+      return this.#showShared(signal, reopen);
     }
     const status = await api(`GET ${this.path}/craft/status`, { signal });
     const version = new URLSearchParams(location.search).get("version");
@@ -205,7 +205,7 @@ export class DocumentScreen {
         "info",
         status.editorURL ? "Editing needs HTTPS, or localhost." : "This application has no editor.",
       );
-      return this.#showDrawing("view", "blobs", signal);
+      return this.#showDrawing("view", signal);
     }
     const [admission] = await Promise.all([api(`POST ${this.path}/craft/sessions`, { signal }), drafts.prepare(reopen, signal)]);
     const { path, user, notices } = this;
@@ -242,7 +242,7 @@ export class DocumentScreen {
     ]);
     notices.say("Read only");
     notices.show("version", "info", `This is version ${bundle.version}.`, ["Go to the latest", showLatest]);
-    if (!bundle.editorURL) return this.#showDrawing(`view?version=${bundle.version}`, "blobs", signal);
+    if (!bundle.editorURL) return this.#showDrawing(`view?version=${bundle.version}`, signal);
     const place = { path, signal, reopen, notices, user, title: this.page.name, status };
     this.#loaded = await showVersion(this.#body, place, bundle, this.#onBroken);
   }
@@ -282,18 +282,24 @@ export class DocumentScreen {
     follow("/events", { signal, onEvent: check, poll: check, onOffline: check }).catch(reopen);
   }
 
-  /** @param {string} route @param {string} blobs @param {AbortSignal} signal */
-  async #showDrawing(route, blobs, signal) {
+  /** @param {string} route @param {AbortSignal} signal */
+  async #showDrawing(route, signal) {
     const { html } = await api(`GET ${this.path}/craft/${route}`, { signal });
-    if (!signal.aborted)
-      fill(
-        this.#body,
-        h(
-          "div",
-          { class: "document-sheet", tabindex: 0, role: "region", "aria-label": "Content" },
-          viewOf(html, `${this.path}/craft/${blobs}`),
-        ),
-      );
+    if (!signal.aborted) fill(this.#body, sheetOf(html, `${this.path}/craft/blobs`));
+  }
+
+  /** @param {AbortSignal} signal @param {() => void} reopen */
+  async #showShared(signal, reopen) {
+    const { path, user, notices } = this;
+    const [status, { showShared, exportButton }] = await Promise.all([
+      api(`GET ${path}/craft/shared/status`, { signal }),
+      import("./reader.js"),
+    ]);
+    if (signal.aborted) return;
+    const title = this.page.name;
+    fill(this.#tools, exportButton(path, title, status));
+    const draw = async () => (await api(`GET ${path}/craft/shared`, { signal })).html;
+    this.#loaded = await showShared(this.#body, { path, signal, reopen, notices, user, title, status }, draw, this.#onBroken);
   }
 
   #checkQuotaSoon() {

@@ -2,6 +2,7 @@ import { h } from "/assets/bridge/dom.js";
 import { LEVELS } from "../access.js";
 import { api, refused } from "../api.js";
 import { sharingOf } from "../grants.js";
+import { linksOf } from "../links.js";
 import { ask, button, openDialog, section } from "../ui.js";
 
 const admins = "Workspace admins can read it unless it is governed, and each such read is recorded.";
@@ -10,14 +11,13 @@ const admins = "Workspace admins can read it unless it is governed, and each suc
 export async function open({ path, page }) {
   // An admin also shares what they cannot read: a governed document, or an empty page.
   const readable = page.application_id && (await api(`GET ${path}/craft/reach`)).latest;
-  const status = readable && (await api(`GET ${path}/craft/status`));
+  const status = readable ? await api(`GET ${path}/craft/status`) : undefined;
+  const versions = status && (await sharedVersion(path));
+  const hidden = status ? await concealedIn(path, status, status.version) : [];
   const parts = [
-    status &&
-      concealedIn(path, status, status.version).then((notes) =>
-        callout("People who can edit, or read the latest version, also get what is not in plain view:", notes),
-      ),
-    sharingOf(path, LEVELS, admins, page.owner),
-    status && sharedVersion(path),
+    callout("People who can edit, or read the latest version, also get what is not in plain view:", hidden),
+    sharingOf(path, LEVELS, admins, { owner: page.owner, offer: versions?.offer }),
+    versions?.element,
   ];
   openDialog(`Share ${page.name}`, await Promise.all(parts), "roomy");
 }
@@ -48,9 +48,11 @@ function describe({ version, sharedVersion }) {
   return `Readers see version ${sharedVersion}${sharedVersion === version ? ", the latest" : `. The latest is ${version}`}.`;
 }
 
-/** @param {string} path */
-function sharedVersion(path) {
-  return section(async (redraw) => {
+/** The shared version and its public links, and an offer to share the latest while that is not it. @param {string} path */
+async function sharedVersion(path) {
+  /** @type {{ usual: boolean, share: () => Promise<unknown> } | undefined} */
+  let offer;
+  const element = await section(async (redraw) => {
     const status = await api(`GET ${path}/craft/status`);
     const { version, sharedVersion, sharesConcealed, canShare } = status;
     const concealed = await concealedIn(path, status, sharedVersion);
@@ -71,6 +73,7 @@ function sharedVersion(path) {
       );
     const includeConcealed = () => offerConcealed(sharedVersion, "Readers will get the version just as it was saved.");
 
+    offer = canShare && sharedVersion !== version ? { usual: !sharedVersion, share: shareLatest } : undefined;
     const actions = [
       sharedVersion !== version && button("Share the latest version", shareLatest),
       sharesConcealed && button("Leave hidden content out", () => share(sharedVersion, false)),
@@ -85,6 +88,15 @@ function sharedVersion(path) {
         concealed,
       ),
       canShare ? h("div", { class: "actions" }, actions) : h("p", { class: "muted" }, "Only the owner can change this."),
+      await linksOf(path, () => "the shared version, without hidden content", obstacleToLink(status)),
     ];
   });
+  return { element, offer: () => offer };
+}
+
+/** @param {any} status */
+function obstacleToLink({ governed, canShare, sharedVersion }) {
+  if (governed) return "A governed document cannot have one.";
+  if (!canShare) return "Only the owner can make one.";
+  return !sharedVersion && "A link shows the shared version, so share one first.";
 }

@@ -11,10 +11,27 @@ import { loadEditor } from "./frame.js";
  * @param {{ version: string, editorURL: string, editorBundle: string }} bundle
  * @param {(cause: string) => void} onBroken
  */
-export async function showVersion(parent, place, bundle, onBroken) {
-  const { path, signal, user, title, status } = place;
+export function showVersion(parent, place, bundle, onBroken) {
+  const { path, signal } = place;
+  const readVersion = async () => {
+    const { session_token: admission } = await api(`POST ${path}/craft/sessions`, { signal });
+    return readNative(place, admission, Number(bundle.version));
+  };
+  return showReadOnly(parent, place, bundle, { blobs: "blobs", readNative: readVersion }, onBroken);
+}
+
+/**
+ * Shows the version that a source gives. It resolves to nothing if the editor needs native bytes, and the source has none.
+ * @param {HTMLElement} parent
+ * @param {import("./calls.js").Place & { user: { name: string }, title: string, status: any }} place
+ * @param {{ version: string, editorURL: string, editorBundle: string }} bundle
+ * @param {{ blobs: string, readNative?: () => Promise<string> }} source
+ * @param {(cause: string) => void} onBroken
+ */
+export async function showReadOnly(parent, place, bundle, source, onBroken) {
+  const { signal, user, title, status } = place;
   const version = Number(bundle.version);
-  const reading = readingCalls(place);
+  const reading = readingCalls(place, source.blobs);
   const refuse = () => {
     throw new BridgeError("forbidden", "This view of a version cannot be changed.");
   };
@@ -31,7 +48,7 @@ export async function showVersion(parent, place, bundle, onBroken) {
       addBlob: refuse,
       holdBlob: refuse,
       offerCopy: refuse,
-      readNative: readVersion,
+      readNative: source.readNative ?? refuse,
       save() {},
       selected() {},
     },
@@ -40,13 +57,9 @@ export async function showVersion(parent, place, bundle, onBroken) {
   if (signal.aborted) loaded.close();
   signal.addEventListener("abort", loaded.close);
   const opening = { version, title, actor: status.actor, userName: user.name, writable: false };
-  if (loaded.mode === "whole") await loaded.editor.open({ ...opening, native: await readVersion() });
-  else await loaded.editor.open(opening);
+  if (loaded.mode === "live") await loaded.editor.open(opening);
+  else if (source.readNative) await loaded.editor.open({ ...opening, native: await source.readNative() });
+  else return void loaded.close();
   loaded.reveal();
   return loaded;
-
-  async function readVersion() {
-    const { session_token: admission } = await api(`POST ${path}/craft/sessions`, { signal });
-    return readNative(place, admission, version);
-  }
 }

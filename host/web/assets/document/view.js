@@ -29,6 +29,10 @@ export function viewOf(html, blobs) {
   return view;
 }
 
+/** A drawing that fills a document's screen. @param {string} html @param {string} blobs */
+export const sheetOf = (html, blobs) =>
+  h("div", { class: "document-sheet", tabindex: 0, role: "region", "aria-label": "Content" }, viewOf(html, blobs));
+
 /** @param {HTMLImageElement} picture @param {string} bytes */
 function showPicture(picture, bytes) {
   // With this type the address can be drawn, but never opened as a page of ours.

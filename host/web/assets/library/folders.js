@@ -46,8 +46,9 @@ export async function askForOwner(library, { name, owner }, give) {
 async function share(library, folder) {
   const { produce: _, ...levels } = LEVELS;
   const rule = "This holds for every page and folder inside it, now and later, unless a page is set not to inherit.";
-  const grants = await grantsOf(`/folders/@${folder.id}`, levels, "", folder.owner);
-  const dialog = openDialog(`Share ${folder.name}`, [h("p", { class: "muted" }, rule), grants], "roomy");
+  const readers = "Readers see only the version of each document that its owner has shared.";
+  const grants = await grantsOf(`/folders/@${folder.id}`, levels, "", { owner: folder.owner });
+  const dialog = openDialog(`Share ${folder.name}`, [h("p", { class: "muted" }, `${rule} ${readers}`), grants], "roomy");
   dialog.addEventListener("close", () => library.refresh());
 }
 

@@ -38,6 +38,8 @@ export async function showPublic(token) {
   /** Draws the page as it stands by now. */
   let age = () => {};
   let ageing = 0;
+  /** @type {import("../document/public.js").PublicDocument | undefined} */
+  let shared;
   // A hidden tab's timers run late.
   document.addEventListener("visibilitychange", () => age());
 
@@ -46,6 +48,11 @@ export async function showPublic(token) {
     const askedAt = Date.now();
     const page = await (password ? api(`POST ${path}/unlock`, { body: { password } }) : api(`GET ${path}`));
     document.title = page.name;
+    if (page.document) {
+      shared ??= new (await import("../document/public.js")).PublicDocument(path);
+      await shared.show(page);
+      return readLater(password);
+    }
     fill(
       header,
       heading(
@@ -80,6 +87,7 @@ export async function showPublic(token) {
 
   /** @param {unknown} error */
   function close(error) {
+    shared?.close();
     if (!refused(error, "password_required")) return showCard("This cannot be shown", h("p", { role: "alert" }, sentence(error)));
     const secret = field("Password", "password", { type: "password", required: true, autocomplete: "off" });
     showCard(

@@ -1,16 +1,18 @@
 import { h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
-import { when } from "../format.js";
 import { sharingOf } from "../grants.js";
-import { badge, button, choice, field, form, openDialog, section, showSecret, submitButton, table } from "../ui.js";
+import { linksOf } from "../links.js";
+import { button, choice, field, form, openDialog, section, showSecret, submitButton, table } from "../ui.js";
 
 const levels = { read: "Open the page", produce: "Push data", write: "Edit the layout" };
 
 /** @param {string} path @param {any} page */
 export async function share(path, page) {
+  const hasPublic = page.panels.some((/** @type {any} */ panel) => panel.public);
+  const howTo = ["To publish a panel, give it ", h("code", {}, "public: true"), " under Edit."];
   const [grants, links, webhooks] = await Promise.all([
     sharingOf(path, levels, "Its owner, workspace admins and the crews of its panels can open it."),
-    page.can_publish && linksOf(path, page),
+    page.can_publish && linksOf(path, (link) => link.panels.join(", "), !hasPublic && howTo),
     webhooksOf(path, page),
   ]);
   const rule = h("p", { class: "muted" }, "Sharing opens the page, never a panel: each shows only to its own crew.");
@@ -19,43 +21,6 @@ export async function share(path, page) {
 
 /** @param {string} path @param {string} name @param {() => Promise<void>} redraw */
 const revoke = (path, name, redraw) => button("Revoke", () => api(`DELETE ${path}`).then(redraw), { "aria-label": name });
-
-/** @param {string} path @param {any} page */
-function linksOf(path, page) {
-  return section(async (redraw) => {
-    const publish = async (/** @type {Record<string, string>} */ { days, password }) => {
-      const { url, panels } = await api(`POST ${path}/public`, { body: { expires_in_days: Number(days), password } });
-      await redraw();
-      showSecret("Public link", `Anyone with this link sees ${panels.join(", ")}. It is not shown again.`, location.origin + url);
-    };
-    const fields = [
-      field("Password, if you want one", "password", { type: "password", autocomplete: "new-password" }),
-      field("Days", "days", { type: "number", value: 30, min: 1, max: 365, required: true }),
-    ];
-    /** @type {any[]} */
-    const links = (await api(`GET ${path}/public`)).tokens.filter((/** @type {any} */ link) => !link.revoked_at);
-    return [
-      h("h3", {}, "Public links"),
-      page.panels.some((/** @type {any} */ panel) => panel.public)
-        ? form(fields, submitButton("Make a link"), publish, { class: "inline" })
-        : h("p", { class: "muted" }, "To publish a panel, give it ", h("code", {}, "public: true"), " under Edit."),
-      links.length > 0 &&
-        table(
-          links,
-          {
-            Shows: (link) => [
-              link.live ? link.panels.join(", ") : badge("not working", "warning"),
-              link.has_password && [" ", badge("password")],
-            ],
-            "Made by?": (link) => link.created_by,
-            Expires: (link) => when(link.expires_at),
-            _Actions: ({ id }) => revoke(`${path}/public/${id}`, "Revoke the link", redraw),
-          },
-          "",
-        ),
-    ];
-  });
-}
 
 /** @param {string} path @param {any} page */
 function webhooksOf(path, page) {
