@@ -127,13 +127,20 @@ var documentRows = []row{
 	{"POST /pages/doc/craft/document/restore", editors, 200, `"version":"4"`, held(targeting)},
 	{"POST /pages/doc/craft/document/share", owners, 200, `"phase":"shared"`, held(targeting)},
 	{"GET /pages/doc/craft/preview", previewers, 200, `"version":"2"`, nil},
+	{"GET /pages/doc/craft/shared/status", previewers, 200, `"version":"2"`, nil},
 	{"GET /pages/doc/craft/shared", previewers, 200, "a: published", nil},
-	{"GET /pages/doc/craft/shared/blobs/" + digest("a=uploaded"), previewers, 404, "shows no such picture", nil},
+	// Notes attaches the imported file to the document, so it is a part of the shared version.
+	{"GET /pages/doc/craft/shared/blobs/" + digest("a=uploaded"), previewers, 200, `"bytes"`, nil},
+	{"GET /pages/doc/craft/shared/blobs/" + digest("unused"), previewers, 404, "shows no such picture", func(s *scene) any {
+		s.people[owner].Do("POST /pages/doc/craft/blobs", "unused").Want(201)
+		return nil
+	}},
 	{"GET /pages/doc/craft/status", privateReaders, 200, `"sharedVersion":"2"`, nil},
 	{"PUT /pages/doc/craft/shared", owners, 200, `"version":"3"`, nil},
 	{"DELETE /pages/doc/craft/shared", owners, 204, "", nil},
 	{"POST /pages/doc/craft/edits", editors, 200, `"version":"4"`, just(setting("b", "new"))},
-	{"POST /pages/doc/craft/query", privateReaders, 200, secret, just(J{"query": J{"kind": "get", "key": "a"}})},
+	{"POST /pages/doc/craft/query", previewers, 200, "published", just(J{"query": J{"kind": "get", "key": "a"}})},
+	{"POST /pages/doc/craft/query", privateReaders, 200, secret, just(J{"version": "3", "query": J{"kind": "get", "key": "a"}})},
 	{"GET /pages/doc/craft/commits?since=2", privateReaders, 200, secret, nil},
 	{"GET /pages/doc/craft/attempts/other", privateReaders, 404, "no attempt of yours", nil},
 	{"POST /pages/doc/craft/editor-sessions", editors, 201, `"rev":3`, just(J{})},
@@ -145,7 +152,12 @@ var documentRows = []row{
 	{"POST /pages/doc/craft/compact", managers, 200, `"deleted":1`, just(J{"beforeVersion": "3"})},
 	{"POST /pages/doc/craft/blobs", commanders, 201, `"hash"`, just("picture")},
 	{"GET /pages/doc/craft/blobs/" + digest("a=uploaded"), privateReaders, 200, `"bytes"`, nil},
-	{"GET /pages/doc/craft/export?fileName=x.txt", privateReaders, 200, `"mediaType":"text/plain"`, nil},
+	{"GET /pages/doc/craft/export?fileName=x.txt", previewers, 200, `"mediaType":"text/plain"`, nil},
+	{"GET /pages/doc/craft/export?fileName=x.txt&version=2", previewers, 200, `"version":"2"`, nil},
+	{"GET /pages/doc/craft/export?fileName=x.txt&version=3", privateReaders, 200, `"version":"3"`, nil},
+	{"POST /pages/doc/public", owners, 201, `"url":"/p/`, nil},
+	{"GET /pages/doc/public", managers, 200, `"tokens":[]`, nil},
+	{"DELETE /pages/doc/public/lnk_none", managers, 404, "no public link with the id", nil},
 	{"GET /pages/doc/craft/original", []string{owner, readOnly}, 200, `"name":"first.txt"`, nil},
 	{"GET /pages/doc/craft/history", privateReaders, 200, `"shared":true`, nil},
 	{"GET /pages/doc/craft/view", privateReaders, 200, secret, nil},
@@ -170,6 +182,9 @@ var hostRows = []row{
 	{"GET /search?q=absent", members, 200, `[]`, nil},
 	{"POST /search/rebuild", admins, 200, `"pages"`, nil},
 	{"GET /auth/methods", callers, 200, `"password":true`, nil},
+	{"POST /public/pages/wrong/craft/query", callers, 404, "link is wrong", just(J{"query": J{"kind": "get"}})},
+	{"GET /public/pages/wrong/craft/export?fileName=x.txt", callers, 404, "link is wrong", nil},
+	{"GET /public/pages/wrong/craft/shared/blobs/" + digest("a=uploaded"), callers, 404, "link is wrong", nil},
 	{"POST /auth/sign-out", accounts, 400, "not a sign-in", nil},
 	{"POST /auth/password", accountHolders, 403, "current password is wrong", just(J{"current": "wrong", "new": "long enough"})},
 	{"POST /tokens", accountHolders, 201, `"token":"crafthost_token_`, just(J{"name": "script"})},
@@ -339,6 +354,9 @@ func (s *scene) try(r row, name, workspace string) {
 	s.t.Logf("%s: %d", name, reply.Status)
 	if s.allowed {
 		reply.Want(r.status, r.text)
+		if !slices.Contains(privateReaders, name) {
+			reply.Lacks(secret)
+		}
 		return
 	}
 	status, code := refusal(r, name)

@@ -45,6 +45,8 @@ type Reach struct {
 	Preview       bool             `json:"preview"`
 	SharedVersion Number           `json:"sharedVersion,omitempty"`
 	TurnedOff     application.Mode `json:"turnedOff,omitempty" jsonschema:"draining or closed, unless the application is on"`
+	// SharesConcealed tells an open editor that the same version has become another copy.
+	SharesConcealed bool `json:"sharesConcealed,omitempty"`
 }
 
 // Reach reports none for a page that is missing, hidden or empty.
@@ -57,6 +59,7 @@ func (r Ref) Reach(tx *store.Tx) (Reach, error) {
 		ApplicationID: handle.Content.ApplicationID,
 		Latest:        handle.Can(access.ReadPrivate), Preview: true, SharedVersion: Number(handle.Content.SharedVersion),
 	}
+	reach.SharesConcealed = handle.Content.SharesConcealed
 	reach.TurnedOff = handle.turnedOff(tx)
 	return reach, err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/api/problem"
-	"github.com/crafthost/crafthost/host/library/page"
 	"github.com/crafthost/crafthost/host/store"
 	"github.com/crafthost/crafthost/host/store/clock"
 )
@@ -31,7 +30,7 @@ type Link struct {
 	CreatedAt      clock.Time `json:"created_at"`
 	RevokedAt      clock.Time `json:"revoked_at,omitempty"`
 	LastSeenAt     clock.Time `json:"last_seen_at,omitempty"`
-	Live           bool       `json:"live" jsonschema:"false once it is revoked or expired, and while its creator may not publish the page"`
+	Live           bool       `json:"live" jsonschema:"false once it is revoked or expired, and while its creator may not publish the page or its document has no shared version"`
 	Panels         []string   `json:"panels" jsonschema:"the panels that it shows now"`
 
 	pageID, creatorID, passwordHash string
@@ -57,8 +56,10 @@ func (l *Link) publisher(tx *store.Tx) (_ reader, live bool) {
 		return reader{}, false
 	}
 	decision, err := access.DecideFor(tx, l.creatorID, l.pageID, access.Publish)
-	live = err == nil && (decision.HasPanels || !page.ContentOf(tx, l.pageID).Governed)
-	return readerOf(tx, decision), live
+	if err == nil && !decision.HasPanels {
+		err = checkPublishable(tx, l.pageID)
+	}
+	return readerOf(tx, decision), err == nil
 }
 
 // publicPanels names the panels that are marked public and that the publisher sees.
@@ -79,7 +80,8 @@ type Publication struct {
 	ShowProvenance bool   `json:"show_provenance,omitempty" jsonschema:"also show each panel's producer and run"`
 }
 
-// Publish makes a public link. That to a document is tried first.
+// Publish makes a public link.
+// For a document, it first calls try, which fails if a visitor could not be shown it.
 func (s *Service) Publish(
 	ctx context.Context, caller access.Caller, name string, p Publication, try func(Visit) error,
 ) (Link, error) {
