@@ -68,6 +68,8 @@ func TestSearchRanksNamesAndPhrasesFirst(t *testing.T) {
 	write(ada, "phrase", "Third", "our annual report")
 	write(ada, "apart", "Fourth", "a report that is annual")
 	write(ada, "spread", "Fifth", "annual "+strings.Repeat("filler ", 20_000)+"report")
+	// A name is indexed ahead of its content.
+	awaitHits(t, ada, "figures", 1)
 	awaitHits(t, ada, "annual report", 5).
 		Has("0.slug", "named", "0.address", "a", "1.slug", "often", "2.slug", "phrase", "3.slug", "apart", "4.slug", "spread")
 	ada.Do("GET /search?q=annual+report&limit=2", nil).Has("#", 2, "0.slug", "named", "1.slug", "often")
