@@ -96,6 +96,7 @@ test("sharing points out what is concealed, and readers see only the shared vers
   await expect(row(page, bob.email)).toContainText(["Read the latest version", "Edit"]);
   await page.getByLabel("Share with").selectOption(`user ${bob.id}`);
   await page.getByLabel("They can").selectOption("read");
+  await page.getByLabel("Also share the latest version").uncheck();
   await button(page, "Add").click();
   await expect(row(page, bob.email)).toHaveCount(1);
   await expect(row(page, bob.email)).toContainText("Read the shared version");
@@ -113,8 +114,8 @@ test("sharing points out what is concealed, and readers see only the shared vers
   await expect(button(page, "Leave hidden content out")).toBeVisible();
   expect(await shared()).toContain("Salaries");
   await ada.api("POST /pages/doc/craft/replace?fileName=b.csv", "private\n");
-  await expect(reading.getByText("published")).toBeVisible();
-  await expect(reading.getByRole("button")).toHaveCount(0);
+  await expect(reading.frameLocator("iframe.editor").locator('[data-cell="A1"]')).toHaveText("published");
+  await expect(reading.getByRole("button")).toHaveText(["Export"]);
   await button(page, `Remove ${bob.email}`).click();
   await expect(reading.getByText("You do not have access")).toBeVisible();
 });

@@ -96,12 +96,12 @@ test("a revoked reader and a revoked editor lose the content at once", async ({ 
   // With the page's timers stopped, only the server's own push can take the content away.
   await bob.context.clock.install();
   const reading = await bob.visit(`/artifacts/${id}`);
-  await expect(reading.getByText("Start.")).toBeVisible();
+  await expect(reading.frameLocator("iframe.editor").getByText("Start.")).toBeVisible();
   await inspect(reading, "shared-version");
   await bob.context.clock.pauseAt((await reading.evaluate(() => Date.now())) + 5000);
   for (const person of [bob, carol]) await ada.api(`DELETE /pages/doc/grants?subject_type=user&subject=${person.email}`);
   for (const page of [reading, editing.page]) await expect(page.getByText("You do not have access")).toBeVisible();
-  await expect(reading.getByText("Start.")).toHaveCount(0);
+  await expect(reading.locator("iframe")).toHaveCount(0);
   await expect(editing.page.locator("iframe")).toHaveCount(0);
   await hasDraft(editing.page, 0);
 });

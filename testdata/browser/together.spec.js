@@ -35,7 +35,7 @@ test("people see who else is in a workbook, and go to their selection", async ({
   await inspect(hers.page, "presence");
   await hers.cell("A5").click();
   await expect(hers.page.getByRole("menu")).toHaveCount(0);
-  await expect(reading.getByText("rent")).toBeVisible();
+  await expect(reading.frameLocator("iframe.editor").locator('[data-cell="A1"]')).toHaveText("rent");
   await expect(reading.getByRole("button", { name: /Also here/ })).toHaveCount(0);
 
   await his.page.close();

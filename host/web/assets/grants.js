@@ -72,12 +72,7 @@ export function grantsOf(path, levels, anyway, { owner, onChange, offer } = {}) 
       grant.level !== "own" &&
       button("Remove", () => revoke(grant).then(redraw), { "aria-label": `Remove ${grant.subject}` });
     return [
-      form(
-        [choice("Share with", "who", subjects), levelChoice, offered],
-        submitButton("Add"),
-        add,
-        { class: "inline" },
-      ),
+      form([choice("Share with", "who", subjects), levelChoice, offered], submitButton("Add"), add, { class: "inline" }),
       table(
         /** @type {any[]} */ (grants),
         {

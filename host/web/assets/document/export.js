@@ -17,7 +17,8 @@ export async function open(screen, version) {
   const unsaved = !version && !(await screen.flush());
   await askToExport(version ? `Export version ${version}` : "Export", path, page.name, status, {
     version,
-    warning: unsaved && h("p", { class: "kit-problem" }, "Your latest changes are not saved yet, so they will not be in the file."),
+    warning:
+      unsaved && h("p", { class: "kit-problem" }, "Your latest changes are not saved yet, so they will not be in the file."),
     more: status.upload && h("p", {}, button(`Download the original, ${status.upload}`, original)),
   });
 }
