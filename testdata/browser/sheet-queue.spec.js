@@ -1,28 +1,7 @@
 // An entry lands where it was aimed: with a second person, over a slow link, and with none.
 import { expect, inspect, test } from "./fixtures.js";
 import { button } from "./screens.js";
-import { openSheet, run, share, workbook } from "./sheet.js";
-
-const list = [
-  ["Item", "Cost"],
-  ["Rent", 1200],
-  ["Food", 400],
-  ["Travel", 150],
-  ["Power", 90],
-  ["Total", "=SUM(B2:B5)"],
-];
-const insertRow = "Control+Alt+=";
-const deleteRow = "Control+Alt+-";
-const OFFLINE = /ERR_|409|404.*attempts/;
-
-async function openList(join, delay = 0, ...commands) {
-  const ada = await join("Ada");
-  ada.expectedErrors.push(OFFLINE, /422/);
-  const sheet = await workbook(ada, list, ...commands);
-  await sheet.cell("B4").click();
-  await sheet.delay(delay);
-  return { ada, sheet };
-}
+import { deleteRow, insertRow, openList, openSheet, run, share } from "./sheet.js";
 
 for (const delay of [0, 250]) {
   test.describe(`with ${delay} ms of delay`, () => {

@@ -71,10 +71,10 @@ function faultsIn(sheets, { entries, unseenUndos }) {
       }
     }
   }
-  for (const [number, { label, by, refused, excused }] of entries.entries()) {
+  for (const [number, { label, step, by, refused, excused }] of entries.entries()) {
     if (found.has(number) || refused || excused) continue;
-    const undo = unseenUndos.findIndex((each) => each.by === by && each.after > number);
-    if (undo >= 0) unseenUndos.splice(undo, 1);
+    const undo = unseenUndos.find((each) => each.by === by && each.after > number && (each.step ?? step) === step);
+    if (undo) undo.step = step;
     else faults.push(`${label}#${number} of ${by.person.name} is lost`);
   }
   return faults;

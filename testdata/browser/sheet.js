@@ -106,3 +106,25 @@ export async function share(owner, id, other) {
   await owner.grant("book", other, "write");
   return openSheet(other, id);
 }
+
+const list = [
+  ["Item", "Cost"],
+  ["Rent", 1200],
+  ["Food", 400],
+  ["Travel", 150],
+  ["Power", 90],
+  ["Total", "=SUM(B2:B5)"],
+];
+export const insertRow = "Control+Alt+=";
+export const deleteRow = "Control+Alt+-";
+const OFFLINE = /ERR_|409|404.*attempts/;
+
+/** Opens a list of costs, with the cost of Travel selected. */
+export async function openList(join, delay = 0, ...commands) {
+  const ada = await join("Ada");
+  ada.expectedErrors.push(OFFLINE, /422/);
+  const sheet = await workbook(ada, list, ...commands);
+  await sheet.cell("B4").click();
+  await sheet.delay(delay);
+  return { ada, sheet };
+}

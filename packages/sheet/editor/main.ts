@@ -94,7 +94,10 @@ void connectLive((host) => {
       redraw();
     },
     committed: takeCommit,
-    restore: restoreDraft,
+    restore(draft) {
+      restoreDraft(draft);
+      focusGrid();
+    },
     presence: setPeers,
     async select(address) {
       accept();

@@ -40,9 +40,9 @@ export class Typist {
     this.ledger.counts[what] = (this.ledger.counts[what] ?? 0) + times;
   }
 
-  /** Notes an entry, and returns its text. */
-  note(label) {
-    const number = this.ledger.entries.push({ label, by: this }) - 1;
+  /** Notes an entry, and returns its text. One Undo takes back all the entries of a step. */
+  note(label, step = this.ledger.entries.length) {
+    const number = this.ledger.entries.push({ label, step, by: this }) - 1;
     return `${label}#${number}`;
   }
 
@@ -145,7 +145,8 @@ export class Typist {
   paste(row, rows) {
     const below = rows.includes(row + 1) ? row + 1 : row;
     if (!this.goToEmpty(row, below)) return;
-    this.hands.paste([...new Set([row, below])].map((each) => this.note(this.labelOf(each))).join("\n"));
+    const step = this.ledger.entries.length;
+    this.hands.paste([...new Set([row, below])].map((each) => this.note(this.labelOf(each), step)).join("\n"));
   }
 
   cutAndPaste(row) {

@@ -5,7 +5,7 @@ import { h, showMessage } from "../kit.ts";
 import { areaName, between, cellName, first, type Point } from "../model/address.ts";
 import { book } from "../model/book.ts";
 import { cellAt, inputAt } from "../model/cells.ts";
-import { changeSince, type Moment, moment, onChange } from "../model/changes.ts";
+import { changeSince, type Moment, moment, movedOn, onChange } from "../model/changes.ts";
 import { describe } from "../model/describe.ts";
 import { setTyping, unplaced } from "../model/draft.ts";
 import { attempt, complain, readOnly } from "../model/edits.ts";
@@ -16,7 +16,7 @@ import { checkWrites, type Pending, refuse } from "../model/pending.ts";
 import { intact, type Mapping, sheetAfter, unmoved } from "../model/place.ts";
 import { dismiss, refusalAt } from "../model/refusals.ts";
 import { onVanish, showSheet } from "../model/screen.ts";
-import { followSelection, lossOfPlace, type Selection, selection } from "../model/selection.ts";
+import { cellArea, followSelection, lossOfPlace, type Selection, selection } from "../model/selection.ts";
 import { settled } from "../model/sender.ts";
 import { afterWait, isWaiting, newId, waitFor } from "../model/waiting.ts";
 
@@ -56,6 +56,21 @@ export function focusGrid(): void {
 }
 
 for (const each of [cellField, barField]) each.addEventListener("input", () => (isWaiting() ? publish() : typed(each)));
+
+/** While an input method composes, a change to the field would double its text. These wait for its end. */
+let afterComposing: (() => void)[] | undefined;
+export const isComposing = () => afterComposing !== undefined;
+
+for (const each of [cellField, barField]) {
+  each.addEventListener("compositionstart", () => (afterComposing = []));
+  each.addEventListener("compositionend", () => {
+    const due = afterComposing ?? [];
+    afterComposing = undefined;
+    if (due.length > 0 && open && !isWaiting()) typed(each);
+    for (const change of due) change();
+  });
+}
+
 cellField.addEventListener("compositionstart", () => isWaiting() || open || begin(""));
 barField.addEventListener("focus", () => {
   if (isWaiting()) focusGrid();
@@ -70,7 +85,8 @@ function typed(source: HTMLTextAreaElement): void {
 }
 
 function begin(text: string, original?: string): Entry {
-  const point = selection().active;
+  // Someone may have merged cells over the selection.
+  const point = first(cellArea(selection().active));
   const caretKeys = original !== undefined;
   open = { id: newId(), sheet: book.sheet.name, point, text, original, began: moment(), caretKeys, loss: lossOfPlace() };
   reveal(point);
@@ -152,7 +168,7 @@ export function accept(scope: "cell" | "selection" | "array" = "cell"): void {
   if (scope === "selection") commands.push({ kind: "range.fill", sheet, source: cellName(point), range, visible_only: true });
   const replaced = done.loss ? undefined : refusalAt(sheet, point);
   if (replaced) dismiss(replaced);
-  void attempt(commands, { ...moment(), unseen: changeSince(done.began).written }, done.loss ?? "");
+  void attempt(commands, movedOn(done.began), done.loss ?? "");
 }
 
 /** Closes the entry without entering it. */
@@ -169,14 +185,20 @@ onChange(({ mapping, by }) => {
 });
 
 function followEntry(now: Entry, mapping: Mapping, by: string): void {
-  const { sheet, point, pointing } = now;
+  const { sheet, point } = now;
   const place = intact({ sheet, area: between(point) }, mapping);
   if (!place) now.loss ??= `${by} deleted the cell that you were typing in.`;
   now.sheet = place?.sheet ?? sheetAfter(sheet, mapping) ?? sheet;
   now.point = place ? first(place.area) : point;
 
-  const follow = (text: string) => followFormula(text, mapping, sheet, now.sheet);
-  const typedText = now.text;
+  const arrival = now.sheet;
+  const change = () => followText(now, mapping, (text) => followFormula(text, mapping, sheet, arrival));
+  if (afterComposing && !isWaiting()) afterComposing.push(change);
+  else change();
+}
+
+function followText(now: Entry, mapping: Mapping, follow: (text: string) => string): void {
+  const { text: typedText, pointing } = now;
   const position = (index: number) => follow(typedText.slice(0, index)).length;
   const [start, end] = [position(field().selectionStart), position(field().selectionEnd)];
   now.text = follow(typedText);

@@ -1,21 +1,23 @@
 /** Keys and text that come during a wait. They are played back, in order, to where they would have gone at once. */
-import { keepSoon, unplaced } from "../model/draft.ts";
-import { showRefusal } from "../model/refusals.ts";
-import { giveUp, goOn, hold, inOrder, newId, typing } from "../model/waiting.ts";
-import { barField, cellField, entry, field, focusGrid, publish, splice } from "./entry.ts";
 
-let composing = false;
+import { book } from "../model/book.ts";
+import { type Moment, moment, movedByOthers } from "../model/changes.ts";
+import { keepSoon, unplaced } from "../model/draft.ts";
+import { followFormula } from "../model/formula.ts";
+import { showRefusal } from "../model/refusals.ts";
+import { giveUp, goOn, held, hold, inOrder, isWaiting, newId, typing, waitFor } from "../model/waiting.ts";
+import { barField, cellField, entry, field, focusGrid, isComposing, publish, splice } from "./entry.ts";
+
+/** When the person began to type what is in the field. */
+let typedAt: Moment | undefined;
 /** How far the caret of an open entry was from its end. */
 let caretFromEnd = 0;
 let focusedAtAnswer: Element | null = null;
 
-cellField.addEventListener("compositionstart", () => (composing = true));
-cellField.addEventListener("compositionend", () => {
-  composing = false;
-  setTimeout(goOn);
-});
+cellField.addEventListener("input", () => (typedAt = isWaiting() ? (typedAt ?? moment()) : undefined));
+cellField.addEventListener("compositionend", () => setTimeout(goOn));
 
-typing.isComposing = () => composing;
+typing.isComposing = isComposing;
 typing.answered = () => (focusedAtAnswer = document.activeElement);
 
 typing.pause = () => {
@@ -27,8 +29,15 @@ typing.pause = () => {
 typing.hold = () => {
   const text = cellField.value;
   cellField.value = "";
-  if (text) hold(text, () => typeText(text), text);
+  if (text) hold(text, () => typeText(text), text, typedAt);
+  typedAt = undefined;
   publish();
+};
+
+// Their cells were never known.
+typing.giveBack = () => {
+  if (isWaiting()) typing.hold();
+  for (const { text } of held.splice(0)) if (text) giveBack(text);
 };
 
 typing.resume = () => {
@@ -46,12 +55,19 @@ function newFocus(): Element | undefined {
 export function typeText(text: string): void {
   const other = newFocus();
   const isField = other instanceof HTMLInputElement || other instanceof HTMLTextAreaElement;
-  if (!other) splice(field().selectionStart, field().selectionEnd, text);
+  if (!other) splice(field().selectionStart, field().selectionEnd, asItReadsNow(text));
   else if (!isField || other.selectionStart === null) giveBack(text);
   else {
     other.setRangeText(text, other.selectionStart, other.selectionEnd ?? other.selectionStart, "end");
     other.dispatchEvent(new Event("input", { bubbles: true }));
   }
+}
+
+/** The references in a formula, or in more of an open one, mean the cells that were there when it was typed. */
+function asItReadsNow(text: string): string {
+  const { sheet = book.sheet.name, text: before = "" } = entry() ?? {};
+  const sign = before.startsWith("=") ? "=" : "";
+  return followFormula(sign + text, movedByOthers(), sheet, sheet).slice(sign.length);
 }
 
 function giveBack(text: string): void {
@@ -66,9 +82,21 @@ export function holdKey(event: KeyboardEvent, handle: (event: KeyboardEvent) => 
   const { key, shiftKey, ctrlKey, metaKey } = event;
   inOrder(`${ctrlKey || metaKey ? "Ctrl+" : ""}${labels[key] ?? key}`, () => {
     const other = newFocus();
-    if (other) other.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, ctrlKey, metaKey, bubbles: true }));
+    const dialog = other?.closest("dialog");
+    if (dialog) pressIn(dialog, key);
+    else if (other) other.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, ctrlKey, metaKey, bubbles: true }));
     else if (!handle(event) && entry()) editText(key);
   });
+}
+
+/** The browser acts on no key that is played back. After any but these two, it is unknown where the rest would go. */
+function pressIn(dialog: HTMLDialogElement, key: string): void {
+  if (key === "Escape") dialog.close();
+  else if (key === "Enter") {
+    dialog.querySelector<HTMLElement>("[type=submit]")?.click();
+    // A dialog closes just after its button's click.
+    void waitFor("close the dialog", Promise.resolve());
+  } else typing.giveBack();
 }
 
 /** A key that is played back does nothing to a field by itself. */
@@ -82,8 +110,7 @@ function editText(key: string): void {
   else if (to !== undefined) field().setSelectionRange(to, to);
 }
 
-/** What was typed meanwhile is given back, since its cells were never known. */
 export function stopWaiting(): void {
-  for (const { text } of giveUp()) if (text) giveBack(text);
+  giveUp();
   focusGrid();
 }

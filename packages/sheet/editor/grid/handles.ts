@@ -1,5 +1,6 @@
 /** Dragging a heading's edge, the fill handle or the selection's border. */
 
+import { showMessage } from "../kit.ts";
 import {
   type Area,
   areaName,
@@ -15,13 +16,13 @@ import {
   wholeRows,
   width,
 } from "../model/address.ts";
-import { onSheet } from "../model/book.ts";
+import { book, onSheet } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { moment, onChange } from "../model/changes.ts";
 import type { Lines } from "../model/commands.ts";
 import { complain, send } from "../model/edits.ts";
 import { checkUnfiltered } from "../model/filters.ts";
-import { unmoved } from "../model/place.ts";
+import { intact, unmoved } from "../model/place.ts";
 import { selectArea, selection } from "../model/selection.ts";
 import { resize, selectedLines } from "../tools/lines.ts";
 import { blockAround } from "../tools/sort.ts";
@@ -51,8 +52,11 @@ export function headingEdgeAt({ x, y, row, column }: Position): HeadingEdge | un
   return { lines, line, span: among ? [from, to] : [line, line] };
 }
 
-// A drag's outline was aimed at the cells that lay there before.
-onChange(({ mapping }) => mapping !== unmoved && clearOutlines());
+onChange(({ mapping, by }) => {
+  if (mapping === unmoved || !outlines.target) return;
+  outlines.target = intact({ sheet: book.sheet.name, area: outlines.target }, mapping)?.area;
+  if (!outlines.target) showMessage(`${by} rearranged the cells that you were dragging over.`);
+});
 
 function clearOutlines(): void {
   outlines.target = outlines.guide = undefined;

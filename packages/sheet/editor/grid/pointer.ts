@@ -7,7 +7,6 @@ import { book } from "../model/book.ts";
 import { changeSince, moment } from "../model/changes.ts";
 import { complain } from "../model/edits.ts";
 import { intact } from "../model/place.ts";
-import { showSheet } from "../model/screen.ts";
 import { acceptPlace, cellArea, isOneCell, losePlace, type Selection, select, selection, spanning } from "../model/selection.ts";
 import { inOrder, isWaiting } from "../model/waiting.ts";
 import { activeLink, followLink } from "../tools/attachments.ts";
@@ -84,8 +83,8 @@ function holdClick(at: Position, extending: boolean): void {
     const now = intact({ sheet, area: between(at) }, changeSince(clicked).mapping);
     settleEntry();
     if (!now) return losePlace("The cell that you clicked was deleted.");
+    if (now.sheet !== book.sheet.name) return losePlace(`You clicked on ${now.sheet}, after asking for another sheet.`);
     const point = first(now.area);
-    showSheet(now.sheet);
     setCursor(selectionFrom(at, extending ? cursor().active : point, point));
   });
 }

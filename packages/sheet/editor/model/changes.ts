@@ -2,7 +2,7 @@
 import { writtenSince } from "./ahead.ts";
 import { book } from "./book.ts";
 import { type Change, carried, type Write } from "./pending.ts";
-import { compose, unmoved } from "./place.ts";
+import { compose, type Mapping, unmoved } from "./place.ts";
 
 export interface ScreenChange extends Change {
   /** The person has just `done` it, or it is the late `result` of what they waited for, or it is `news` to them. */
@@ -25,7 +25,33 @@ const listeners: ((change: ScreenChange) => void)[] = [];
 let latest: Link = {};
 
 export const onChange = (listener: (change: ScreenChange) => void) => void listeners.push(listener);
-export const moment = (): Moment => ({ link: latest, unseen: writtenSince(book.version) });
+
+/** When the person took the step that is now being played back. */
+let takenAt: Moment | undefined;
+
+export const moment = (): Moment => (takenAt ? movedOn(takenAt) : { link: latest, unseen: writtenSince(book.version) });
+
+/** For commands that have followed every move since a moment, and still clash with what others wrote after it. */
+export const movedOn = (since = moment()): Moment => ({ link: latest, unseen: changeSince(since).written });
+
+/** Carries out a step that had to wait. What others have written since it was taken is unseen. */
+export function playBack(taken: Moment, step: () => void): void {
+  takenAt = taken;
+  try {
+    step();
+  } finally {
+    takenAt = undefined;
+  }
+}
+
+/** Where others have moved the cells that a step which is being played back names by address. */
+export function movedByOthers(): Mapping {
+  let mapping = unmoved;
+  for (let next = takenAt?.link.next; next; next = next.link.next) {
+    if (next.change.cause === "news") mapping = compose(mapping, next.change.mapping);
+  }
+  return mapping;
+}
 
 export function announce(change: ScreenChange): void {
   if (change.mapping === unmoved && change.written.length === 0) return;

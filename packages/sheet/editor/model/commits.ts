@@ -2,6 +2,7 @@
 
 import type { Commit, Draft, Revision } from "../../../../abi/bridge/client.ts";
 import { noteVersion, queue, told } from "./ahead.ts";
+import { book } from "./book.ts";
 import { isStill } from "./commands.ts";
 import { keepNow, keepSoon } from "./draft.ts";
 import { append } from "./edits.ts";
@@ -23,6 +24,7 @@ import { compose, through, unmoved } from "./place.ts";
 import { nameOf } from "./presence.ts";
 import { showRefusal } from "./refusals.ts";
 import { refresh } from "./screen.ts";
+import { losePlace } from "./selection.ts";
 import { isSent, sendNext, showQueue } from "./sender.ts";
 import { isWaiting } from "./waiting.ts";
 
@@ -36,6 +38,7 @@ export function takeCommit({ version, revisions, whole }: Commit): void {
     pin(queue, told.version);
     forget();
     showQueue(followChain(queue, replacement, isSent), "Someone");
+    if (book.writable) losePlace("The whole workbook was changed, so you may be on another cell.");
   }
   noteVersion(version);
   refresh();

@@ -5,7 +5,7 @@ import { showMessage } from "../kit.ts";
 import { queue, told, toldOf } from "./ahead.ts";
 import { book } from "./book.ts";
 import { changeSince, type Moment, moment } from "./changes.ts";
-import { isEntry, overwrittenBy, rearrangesUnseen } from "./commands.ts";
+import { isEntry, isStill, overwrittenBy, rearrangesUnseen, shiftOf } from "./commands.ts";
 import { contentOf, describe, reason, subjectOf } from "./describe.ts";
 import { keepSoon } from "./draft.ts";
 import { history, remember, sketchBack } from "./history.ts";
@@ -17,12 +17,12 @@ import { dismiss, showRefusal } from "./refusals.ts";
 import { showChange } from "./screen.ts";
 import { lossOfPlace } from "./selection.ts";
 import { type Outcome, outcomeOf, sendNext, settled } from "./sender.ts";
-import { GivenUp, newId, waitFor } from "./waiting.ts";
+import { GivenUp, newId, typing, waitFor } from "./waiting.ts";
 
 export const readOnly = "You can read this workbook, but not change it.";
 
 /** A refusal that comes this soon is shown where the person asked. A later one joins the list. */
-const patience = 1000;
+export const patience = 1000;
 
 /** Puts an edit at the end of the queue, and draws it. */
 export function append(edit: Pending, cause: "done" | "news" = "done"): Promise<Outcome> {
@@ -48,12 +48,23 @@ export function make(commands: Operation[], since = moment(), problem = lossFor(
   if (edit.state) {
     showRefusal(edit);
     keepSoon();
+    // The steps that wait behind it count on its moves.
+    if (!isStill(shiftOf(commands))) typing.giveBack();
     return Promise.resolve({ refused: edit });
   }
   const outcome = append(edit);
   const [unseen] = commands.filter(rearrangesUnseen);
-  if (unseen) waitFor(contentOf(unseen).slice(1, -1), outcome.then(caughtUp)).catch(complain);
+  if (unseen) waitToSee(contentOf(unseen).slice(1, -1), outcome).catch(complain);
   return outcome;
+}
+
+/** Holds what the person does until an edit's result shows. If it is refused, what they typed meanwhile is given back. */
+export function waitToSee(purpose: string, outcome: Promise<Outcome>): Promise<void> {
+  const shown = outcome.then(({ refused }) => {
+    if (refused) typing.giveBack();
+    return caughtUp();
+  });
+  return waitFor(purpose, shown);
 }
 
 /** Makes an edit that the person has just asked for. */
@@ -82,9 +93,6 @@ export async function send(commands: Operation[], since?: Moment): Promise<boole
     () => false,
   );
 }
-
-/** Makes an edit for a dialog, and resolves to why it was refused, if the dialog should say so. */
-export const submit = (commands: Operation[], since?: Moment) => objection(attempt(commands, since)).catch(reason);
 
 export function complain(error: unknown): undefined {
   if (!(error instanceof GivenUp)) showMessage(reason(error));

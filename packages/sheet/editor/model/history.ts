@@ -3,7 +3,7 @@ import type { Operation } from "../../../../abi/bridge/client.ts";
 import { type Area, areaName, cellName, first, height, overlap, size, width } from "./address.ts";
 import { book, usedPart } from "./book.ts";
 import { cellOn } from "./cells.ts";
-import { onChange } from "./changes.ts";
+import { type Moment, onChange } from "./changes.ts";
 import { type Input, linesIn, overwrittenBy, placeIn, shiftOf, targetOf } from "./commands.ts";
 import type { Made } from "./pending.ts";
 import { type Mapping, type Place, unmoved } from "./place.ts";
@@ -16,6 +16,8 @@ export interface Step {
   /** What Undo draws until the engine has answered. Without it, Undo waits. */
   sketch?: Operation[];
   made?: Made;
+  /** Redo clashes with what others write after this. */
+  undoneAt?: Moment;
 }
 
 const mostSteps = 100;
@@ -37,6 +39,7 @@ onChange(({ mapping, cause }) => {
   history.done.reduceRight((ahead, step) => {
     const before = followPart(step, "sketch", ahead);
     followPart(step, "commands", before);
+    followOpened(step);
     return before;
   }, mapping);
   history.undone.reduceRight((ahead, step) => followPart(step, "commands", ahead), mapping);
@@ -47,6 +50,14 @@ function followPart(step: Step, part: "commands" | "sketch", mapping: Mapping): 
   const before = step[part];
   step[part] = before && relocate(before, mapping);
   return past(mapping, shiftOf(before), shiftOf(step[part]));
+}
+
+/** Redo opens lines or a sheet just where Undo takes them away, since the steps after it fill them there. */
+function followOpened(step: Step): void {
+  const [command] = step.commands ?? [];
+  const [back] = step.sketch ?? [];
+  if (command?.kind === "sheet.add") step.commands = back && [{ ...command, name: back.sheet }];
+  else if (command?.kind.endsWith(".insert")) step.commands = back && [{ ...back, kind: command.kind }];
 }
 
 /** Commands that draw the screen as it is now, once some others have changed it. */

@@ -37,6 +37,8 @@ export interface Write extends Place {
 export interface Change {
   mapping: Mapping;
   written: Write[];
+  /** The names that sheets were given, in lower case. */
+  named?: string[];
 }
 
 /** Only the edits that are on their way move anything. */
@@ -79,6 +81,15 @@ export function follow(edit: Pending, mapping: Mapping): void {
   edit.clashes &&= carried(edit.clashes, mapping);
 }
 
+/** Two people who each add a sheet are offered the same name. The later one's sheet gets another, and keeps its entries. */
+function yieldName(edit: Pending, taken: string[] = []): boolean {
+  const [command] = edit.commands ?? [];
+  const name = String(command?.name);
+  if (command?.kind !== "sheet.add" || edit.undoes || !taken.includes(name.toLowerCase())) return false;
+  Object.assign(edit, { commands: [{ ...command, name: `${name.slice(0, 27)} (2)` }], pinned: undefined });
+  return true;
+}
+
 export const lostCells = "Its cells were deleted or parted meanwhile.";
 
 /**
@@ -90,11 +101,12 @@ export function followChain(chain: Pending[], change: Change, isSent?: (edit: Pe
   for (const edit of chain) {
     const before = shiftBy(edit);
     follow(edit, mapping);
+    const isRenamed = yieldName(edit, change.named);
     const isJudgedHere = !edit.pinned && !edit.undoes && edit.state !== "refused" && edit !== dropped && !isSent?.(edit);
     if (isJudgedHere && !edit.commands) refuse(edit, lostCells);
     else if (isJudgedHere) checkWrites(edit, written);
     const after = edit === dropped ? shiftOf([]) : shiftBy(edit);
-    if (mapping !== unmoved || isStill(after)) mapping = past(mapping, before, after);
+    if (mapping !== unmoved || isStill(after) || isRenamed) mapping = past(mapping, before, after);
     written = carried(written, through(after.moves));
   }
   return { mapping, written };
@@ -143,7 +155,12 @@ const looks = /^(range\.style|conditional\.|validation\.|filter\.|(rows|columns)
 /** What someone else's revision means to the person. */
 export function changeBy({ commands, moves, written }: Revision, by: string): Change {
   const content = commands.every(({ kind }) => looks.test(kind)) ? [] : written;
-  return { mapping: through(withWholeRows(moves)), written: content.map((region) => ({ ...placeOf(region), by })) };
+  const namings = commands.filter(({ kind }) => /^sheet\.(add|copy|rename)$/.test(kind));
+  return {
+    mapping: through(withWholeRows(moves)),
+    written: content.map((region) => ({ ...placeOf(region), by })),
+    named: namings.map(({ name }) => String(name).toLowerCase()),
+  };
 }
 
 export const replacement: Change = { mapping: unmoved, written: [{ ...placeOf({ scope: "" }), by: "Someone" }] };

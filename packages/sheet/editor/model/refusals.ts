@@ -7,6 +7,8 @@ import { follow, type Pending } from "./pending.ts";
 import { meet, type Place } from "./place.ts";
 
 export const refusals: Pending[] = [];
+/** Each brings back the dialog that made an edit, as it was filled in. */
+export const reopeners = new WeakMap<Pending, () => unknown>();
 
 onChange(({ mapping }) => {
   for (const edit of refusals) follow(edit, mapping);

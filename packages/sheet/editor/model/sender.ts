@@ -40,6 +40,7 @@ export async function sendNext(): Promise<void> {
   if (isSettled()) for (const resolve of whenSettled.splice(0)) resolve();
   if (sending || !edit || !book.writable) return;
   sending = edit;
+  const name = addedSheet(edit);
   try {
     const { commands, baseVersion } = edit.undoes ? await undoing(edit.undoes.made) : (edit.pinned ?? asItReads(edit));
     keepNow();
@@ -49,11 +50,14 @@ export async function sendNext(): Promise<void> {
     if (queue.includes(edit)) drop(edit);
     conclude(edit, { result: commit?.result });
   } catch (error) {
-    drop(edit, error);
+    // A sheet that has had to take another name goes again.
+    if (addedSheet(edit) === name) drop(edit, error);
   }
   sending = undefined;
   void sendNext();
 }
+
+const addedSheet = ({ commands: [command] = [] }: Pending) => (command?.kind === "sheet.add" ? command.name : undefined);
 
 const asItReads = ({ commands = [] }: Pending): Edit => ({ commands, baseVersion: told.version });
 
@@ -75,7 +79,7 @@ async function undoing(made?: Made): Promise<Edit> {
 function drop(edit: Pending, error?: unknown): void {
   const moved = !isStill(shiftBy(edit));
   const change = followChain(queue, { mapping: unmoved, written: [] }, isSent, edit);
-  const isTakenBack = queue.some(({ undoes }) => undoes?.id === edit.id);
+  const isTakenBack = queue.some((later) => later.undoes?.id === edit.id || isRetyping(later, edit, error));
   if (error && !edit.undoes && !isTakenBack) explain(edit, error);
   else queue.splice(queue.indexOf(edit), 1);
   if (error && edit.undoes) {
@@ -86,6 +90,14 @@ function drop(edit: Pending, error?: unknown): void {
   // The steps beyond it count on the cells being where it would have put them.
   forget(moved ? undefined : (edit.undoes?.id ?? edit.id));
   showQueue(change, "Someone");
+}
+
+/** Reports whether the person has already typed over an entry that the engine could not read. */
+function isRetyping(later: Pending, edit: Pending, error: unknown): boolean {
+  const [now, before] = [later.commands?.[0], edit.commands?.[0]];
+  const isSameCell =
+    now?.kind === "cell.set" && before?.kind === now.kind && before.sheet === now.sheet && before.cell === now.cell;
+  return later === queue[1] && isSameCell && !detailsOf(error)?.conflicts?.length && !detailsOf(error)?.replaced;
 }
 
 const detailsOf = (error: unknown) => (error instanceof BridgeError ? (error.details as Refusal | undefined) : undefined);

@@ -1,4 +1,5 @@
 /** While the place of the next key depends on the server, all that the person does waits, in order. */
+import { type Moment, moment, playBack } from "./changes.ts";
 import { redraw } from "./frame.ts";
 
 export interface Held {
@@ -7,6 +8,7 @@ export interface Held {
   label: string;
   /** What they typed or pasted, which is given back if it cannot be carried out. */
   text?: string;
+  taken: Moment;
   run(): void;
 }
 
@@ -22,7 +24,7 @@ const waits = new Set<Wait>();
 export const held: Held[] = [];
 
 /** The entry's field sets these. It takes the text that is typed during a wait, and holds it ahead of the next key. */
-export const typing = { pause() {}, hold() {}, answered() {}, resume() {}, isComposing: () => false };
+export const typing = { pause() {}, hold() {}, answered() {}, resume() {}, giveBack() {}, isComposing: () => false };
 
 let paused = false;
 
@@ -30,8 +32,8 @@ export const isWaiting = () => paused;
 export const waitingFor = () => [...waits][0]?.reason;
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-export function hold(label: string, run: () => void, text?: string): void {
-  held.push({ id: newId(), label, text, run });
+export function hold(label: string, run: () => void, text?: string, taken = moment()): void {
+  held.push({ id: newId(), label, text, taken, run });
   redraw();
 }
 
@@ -45,7 +47,7 @@ export function inOrder(label: string, run: () => void, text?: string): void {
 
 /** Does something as soon as the wait is over, ahead of all that was held. An entry has its field back by then. */
 export function afterWait(run: () => void): void {
-  held.unshift({ id: newId(), label: "", run });
+  held.unshift({ id: newId(), label: "", taken: moment(), run });
 }
 
 /** Holds what the person does until some work is done, and what follows from it at once. `reason` completes "Waiting to …". */
@@ -58,6 +60,10 @@ export async function waitFor<Result>(reason: string, work: Promise<Result>): Pr
   redraw();
   try {
     return await Promise.race([work, promise]);
+  } catch (error) {
+    // What was typed meanwhile counted on the step that failed.
+    if (!(error instanceof GivenUp)) typing.giveBack();
+    throw error;
   } finally {
     typing.answered();
     setTimeout(() => {
@@ -73,13 +79,15 @@ export function goOn(): void {
   typing.hold();
   paused = false;
   typing.resume();
-  while (!paused && held.length > 0) held.shift()?.run();
+  while (!paused && held.length > 0) {
+    const { taken, run } = held.shift() as Held;
+    playBack(taken, run);
+  }
   redraw();
 }
 
-/** Ends the wait, and returns what will now never be carried out. */
-export function giveUp(): Held[] {
-  typing.hold();
+/** Ends the wait, and gives back what was typed during it. */
+export function giveUp(): void {
   for (const wait of waits) wait.giveUp(new GivenUp());
-  return held.splice(0);
+  typing.giveBack();
 }

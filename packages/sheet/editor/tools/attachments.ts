@@ -1,24 +1,24 @@
 /** Notes and links. */
 import { Link as LinkIcon, StickyNote } from "lucide";
-import { ask, fieldsOf } from "../kit.ts";
+import { fieldsOf } from "../kit.ts";
 import { cellName } from "../model/address.ts";
 import type { Link } from "../model/answers.ts";
 import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
 import { readDetails } from "../model/details.ts";
-import { submit } from "../model/edits.ts";
 import { selection, target } from "../model/selection.ts";
 import { editing, viewing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 import { goToAddress } from "./names.ts";
 
 async function askForNote() {
   const { note } = await readDetails();
-  const [{ on, base }, cell] = [target(), cellName(selection().active)];
-  return ask(
+  const [{ on }, cell] = [target(), cellName(selection().active)];
+  return askToEdit(
     `Note on ${cell}`,
     fieldsOf({ text: { label: "Text, or nothing to remove the note", type: "multiline", value: note } }),
     "Save",
-    ({ text }) => submit([{ kind: "note.set", sheet: on.sheet, cell, text: text.trim(), author: book.userName }], base),
+    ({ text }) => [{ kind: "note.set", sheet: on.sheet, cell, text: text.trim(), author: book.userName }],
   );
 }
 
@@ -31,8 +31,8 @@ function destination(address: string) {
 
 async function askForLink() {
   const { link, text } = await readDetails();
-  const [{ on, base }, cell] = [target(), cellName(selection().active)];
-  return ask(
+  const [{ on }, cell] = [target(), cellName(selection().active)];
+  return askToEdit(
     `Link from ${on.range}`,
     fieldsOf({
       address: {
@@ -44,7 +44,7 @@ async function askForLink() {
     ({ address }) => {
       const label =
         text === "" && address.trim() ? [{ kind: "cell.set", sheet: on.sheet, cell, input: `'${address.trim()}` }] : [];
-      return submit([{ kind: "link.set", ...on, ...destination(address.trim()) }, ...label], base);
+      return [{ kind: "link.set", ...on, ...destination(address.trim()) }, ...label];
     },
   );
 }

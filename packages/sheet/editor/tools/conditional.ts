@@ -1,13 +1,14 @@
 import { Palette } from "lucide";
 import { inkOf, rgb } from "../grid/look.ts";
-import { ask, fieldsOf, fill, h, openDialog } from "../kit.ts";
+import { fieldsOf, fill, h, openDialog } from "../kit.ts";
 import type { Rule } from "../model/answers.ts";
 import { book, onSheet } from "../model/book.ts";
-import { send, submit } from "../model/edits.ts";
+import { send } from "../model/edits.ts";
 import { caughtUp } from "../model/loader.ts";
 import { target } from "../model/selection.ts";
 import { isSettled, settled } from "../model/sender.ts";
 import { editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 import { boundFormula, comparisons, isRange, showFields } from "./rules.ts";
 
 const kinds: Record<string, string> = {
@@ -58,8 +59,8 @@ function ruleFrom({ kind, value, upper, look }: Record<"kind" | "value" | "upper
 }
 
 function addRule() {
-  const { on, base } = target();
-  const answer = ask(
+  const { on } = target();
+  const answer = askToEdit(
     `Highlight cells in ${on.range}`,
     fieldsOf({
       kind: { label: "When", options: Object.entries(kinds) },
@@ -68,7 +69,7 @@ function addRule() {
       look: { label: "Show as", options: Object.keys(looks).map((name) => [name, name]) },
     }),
     "Add rule",
-    (values) => submit([{ kind: "conditional.add", sheet: on.sheet, rule: { ranges: [on.range], ...ruleFrom(values) } }], base),
+    (values) => [{ kind: "conditional.add", sheet: on.sheet, rule: { ranges: [on.range], ...ruleFrom(values) } }],
   );
   showFields(({ kind = "" }) => ({
     value: kind in comparisons || needsText(kind) || kind === "expression" || kind === "top10",

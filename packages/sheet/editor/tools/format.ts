@@ -1,14 +1,15 @@
 /** Fonts, colours, borders, alignment and merges. */
 import * as icons from "lucide";
 import { rgb, sides } from "../grid/look.ts";
-import { ask, fieldsOf, type MenuItem } from "../kit.ts";
+import { fieldsOf, type MenuItem } from "../kit.ts";
 import { overlaps } from "../model/address.ts";
 import type { Style } from "../model/answers.ts";
 import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
-import { send, submit } from "../model/edits.ts";
+import { send } from "../model/edits.ts";
 import { isOneCell, selection, target } from "../model/selection.ts";
 import { editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 
 export const activeStyle = (): Style => cellAt(selection().active)?.style ?? book.workbook.default_style;
 export const styling = (style: object, { on } = target()) => ({ kind: "range.style", ...on, style, visible_only: true });
@@ -75,10 +76,10 @@ function borderAlong(side: (typeof sides)[number]) {
 const outline = () => send([{ kind: "range.style", ...target().on, outline: edge }]);
 
 function chooseLine() {
-  const { on, base } = target();
+  const { on } = target();
   const styles = ["thin", "medium", "thick", "dashed", "dotted", "double"];
   const inks = Object.entries({ "#000000": "Black", "#b3b3b3": "Grey", "#d32f2f": "Red", "#2e8b45": "Green", "#1f5fbf": "Blue" });
-  return ask(
+  return askToEdit(
     `Borders of ${on.range}`,
     fieldsOf({
       where: {
@@ -91,7 +92,7 @@ function chooseLine() {
     "Apply",
     ({ where, ...line }) => {
       const border = Object.fromEntries(sides.filter((side) => where === "all" || side === where).map((side) => [side, line]));
-      return submit([{ kind: "range.style", ...on, ...(where === "outline" ? { outline: line } : { style: { border } }) }], base);
+      return [{ kind: "range.style", ...on, ...(where === "outline" ? { outline: line } : { style: { border } }) }];
     },
   );
 }

@@ -3,17 +3,18 @@
 import { BetweenHorizontalStart, BetweenVerticalStart, EyeOff, Trash2 } from "lucide";
 import { padding, textWidth } from "../grid/measure.ts";
 import { down } from "../grid/view.ts";
-import { ask, fieldsOf, type MenuItem } from "../kit.ts";
+import { fieldsOf, type MenuItem } from "../kit.ts";
 import { clamp, columnName, wholeColumns, wholeRows } from "../model/address.ts";
 import { book, onSheet, pixelsPerCharacter, pixelsPerPoint, usedPart } from "../model/book.ts";
 import { type Moment, moment } from "../model/changes.ts";
 import type { Lines } from "../model/commands.ts";
-import { afterEdits, send, submit } from "../model/edits.ts";
+import { afterEdits, send } from "../model/edits.ts";
 import { checkUnfiltered } from "../model/filters.ts";
 import { Patch } from "../model/patch.ts";
 import { selection } from "../model/selection.ts";
 import { waitFor } from "../model/waiting.ts";
 import { alsoOn, editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 
 const measures = {
   rows: { name: "height", unit: "points", scale: () => pixelsPerPoint, most: 409 },
@@ -68,9 +69,9 @@ export async function fit(lines: Lines, [first, last] = selectedLines(lines)) {
 
 function askForSize(lines: Lines) {
   const { name, unit, scale, most } = measures[lines];
-  const [span, sheet, base] = [selectedLines(lines), book.sheet.name, moment()];
+  const [span, sheet] = [selectedLines(lines), book.sheet.name];
   const value = Math.round((book[lines].size(span[0]) / scale()) * 10) / 10;
-  return ask(
+  return askToEdit(
     lines === "rows" ? "Row height" : "Column width",
     fieldsOf({
       size: {
@@ -81,7 +82,7 @@ function askForSize(lines: Lines) {
       },
     }),
     "Apply",
-    ({ size }) => submit([command(lines, "set", span, { sheet, [name]: size ? Number(size) : null })], base),
+    ({ size }) => [command(lines, "set", span, { sheet, [name]: size ? Number(size) : null })],
   );
 }
 

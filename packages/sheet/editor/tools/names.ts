@@ -2,17 +2,19 @@
 
 import type { Region } from "../../../../abi/bridge/client.ts";
 import { reveal } from "../grid/view.ts";
-import { ask, fieldsOf, fill, h, openDialog } from "../kit.ts";
+import { fieldsOf, fill, h, openDialog } from "../kit.ts";
 import { type Area, areaName, boxArea, first, parseArea, quoteSheet, size, unquoteSheet } from "../model/address.ts";
 import type { Name } from "../model/answers.ts";
 import { book, visibleSheets } from "../model/book.ts";
-import { moment } from "../model/changes.ts";
-import { askInTurn, send, submit } from "../model/edits.ts";
+import { movedByOthers } from "../model/changes.ts";
+import { askInTurn, send } from "../model/edits.ts";
 import { caughtUp } from "../model/loader.ts";
+import { spanned } from "../model/place.ts";
 import { showSheet } from "../model/screen.ts";
-import { acceptPlace, select, selectArea, selection } from "../model/selection.ts";
+import { acceptPlace, losePlace, select, selectArea, selection } from "../model/selection.ts";
 import { settled } from "../model/sender.ts";
 import { GivenUp } from "../model/waiting.ts";
+import { askToEdit } from "./dialog.ts";
 
 export function goTo(sheet: string, area?: Area): void {
   if (!visibleSheets().some(({ name }) => name === sheet)) throw new Error(`The sheet ${sheet} is hidden.`);
@@ -29,7 +31,9 @@ export async function goToAddress(address: string): Promise<void> {
   const [, named, range = ""] = /^(?:(.+)!)?([^!]+)$/s.exec(address) ?? [];
   const sheet = named === undefined ? book.sheet.name : unquoteSheet(named);
   const area = parseArea(range);
-  if (area && book.workbook.sheets.some(({ name }) => name === sheet)) return goTo(sheet, area);
+  const place = area && spanned({ sheet, area }, movedByOthers());
+  if (area && !place) return losePlace(`${address} was deleted while the editor waited.`);
+  if (place && book.workbook.sheets.some(({ name }) => name === place.sheet)) return goTo(place.sheet, place.area);
   const [region] = (await askInTurn<{ regions: Region[] }>("find the place", () => ({ kind: "regions", address }))).regions;
   const box = region?.box && boxArea(region.box);
   if (region) goTo(region.scope, box && { ...box, top: Math.max(box.top, 1), left: Math.max(box.left, 1) });
@@ -50,16 +54,14 @@ export async function goToOrName(text: string): Promise<void> {
 }
 
 function askForName({ name, formula, comment }: Name) {
-  const base = moment();
-  return ask(
+  return askToEdit(
     "Name cells",
     fieldsOf({
       name: { label: "Name", value: name, attributes: { required: true, readonly: Boolean(findName(name)) } },
       formula: { label: "Stands for", value: formula, attributes: { required: true } },
     }),
     "Save",
-    (values) =>
-      submit([{ kind: "name.set", name: values.name.trim(), formula: values.formula.replace(/^=?/, "="), comment }], base),
+    (values) => [{ kind: "name.set", name: values.name.trim(), formula: values.formula.replace(/^=?/, "="), comment }],
   );
 }
 

@@ -1,11 +1,11 @@
 /** Number formats. Their codes are spelled the en-US way in every locale. */
 import { Banknote, DecimalsArrowLeft, DecimalsArrowRight, Percent } from "lucide";
-import { ask, fieldsOf, type MenuItem } from "../kit.ts";
+import { fieldsOf, type MenuItem } from "../kit.ts";
 import { book } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
-import { submit } from "../model/edits.ts";
 import { selection, target } from "../model/selection.ts";
 import { editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 import { activeStyle, restyle, styling } from "./format.ts";
 
 const activeFormat = () => activeStyle().number_format ?? "General";
@@ -24,13 +24,13 @@ function preset(label: string, code: () => string, shortcut?: string) {
 
 function askForCode() {
   const chosen = target();
-  return ask(
+  return askToEdit(
     `Number format of ${chosen.on.range}`,
     fieldsOf({
       code: { label: "Format code, such as #,##0.0 or d mmm yyyy", value: activeFormat(), attributes: { required: true } },
     }),
     "Apply",
-    ({ code }) => submit([styling({ number_format: code }, chosen)], chosen.base),
+    ({ code }) => [styling({ number_format: code }, chosen)],
   );
 }
 

@@ -11,7 +11,7 @@ import { keepSoon } from "../model/draft.ts";
 import { attempt } from "../model/edits.ts";
 import type { Pending } from "../model/pending.ts";
 import { meet, placeName } from "../model/place.ts";
-import { dismiss, listedRefusals, placeOfRefusal, refusals } from "../model/refusals.ts";
+import { dismiss, listedRefusals, placeOfRefusal, refusals, reopeners } from "../model/refusals.ts";
 import { selection } from "../model/selection.ts";
 import { editing, viewing } from "./action.ts";
 import { goTo } from "./names.ts";
@@ -77,6 +77,8 @@ function choicesFor(edit: Pending): HTMLElement[] {
   const command = edit.commands?.[0] ?? edit.last;
   if (canKeep(edit)) return [choice("Keep mine", () => keepMine(edit)), choice("Take theirs", () => takeTheirs(edit), viewing)];
   const discard = choice("Discard", () => settle(edit), viewing);
+  const reopenDialog = reopeners.get(edit);
+  if (reopenDialog) return [choice("Edit", reopenDialog), discard];
   if (edit.commands?.[0]?.kind === "cell.set") return [choice("Edit", () => reopen(edit)), discard];
   return command && isEntry(command)
     ? [choice("Enter in the selected cell", () => enterHere(edit, command)), discard]

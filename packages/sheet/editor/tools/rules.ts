@@ -29,6 +29,6 @@ export function showFields(wanted: (values: Record<string, string>) => Record<st
     const shown = wanted(Object.fromEntries(inputs.map(({ name, value }) => [name, value])));
     for (const input of inputs) input.closest("label")?.toggleAttribute("hidden", shown[input.name] === false);
   };
-  dialog?.addEventListener("change", update);
+  for (const input of inputs) input.addEventListener("change", update);
   update();
 }

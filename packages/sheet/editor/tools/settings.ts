@@ -1,16 +1,14 @@
 import { Settings } from "lucide";
-import { ask, fieldsOf } from "../kit.ts";
+import { fieldsOf } from "../kit.ts";
 import { book } from "../model/book.ts";
-import { moment } from "../model/changes.ts";
-import { submit } from "../model/edits.ts";
 import { editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 
 function askForSettings() {
   const { settings, locales } = book.workbook;
-  const base = moment();
   const languages = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
   const zones = new Set(["UTC", settings.time_zone, ...Intl.supportedValuesOf("timeZone")]);
-  return ask(
+  return askToEdit(
     "Workbook settings",
     fieldsOf({
       locale: {
@@ -26,7 +24,7 @@ function askForSettings() {
       iterate: { label: "Calculate circular references by iteration", type: "checkbox", value: settings.iterate ? "on" : "" },
     }),
     "Save",
-    (values) => submit([{ kind: "workbook.set", settings: { ...values, iterate: values.iterate !== "" } }], base),
+    (values) => [{ kind: "workbook.set", settings: { ...values, iterate: values.iterate !== "" } }],
   );
 }
 

@@ -1,12 +1,12 @@
 import { ArrowDownAZ, ArrowUpZA } from "lucide";
-import { ask, type Field, fieldsOf, type MenuItem, showMessage } from "../kit.ts";
+import { type Field, fieldsOf, type MenuItem, showMessage } from "../kit.ts";
 import { type Area, areaName, areaOf, cellName, columnName, first, height, width } from "../model/address.ts";
 import { book, onSheet, usedPart } from "../model/book.ts";
 import { cellAt } from "../model/cells.ts";
-import { moment } from "../model/changes.ts";
-import { askInTurn, send, submit } from "../model/edits.ts";
+import { askInTurn, send } from "../model/edits.ts";
 import { isOneCell, selection } from "../model/selection.ts";
 import { editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 
 export interface Block {
   area: Area;
@@ -53,14 +53,14 @@ async function sortByActive(descending: boolean) {
 
 async function askForKeys() {
   const { area, header, totals } = await selectedBlock();
-  const [active, sheet, base] = [selection().active.column, book.sheet.name, moment()];
+  const [active, sheet] = [selection().active.column, book.sheet.name];
   const columns = Array.from({ length: Math.min(width(area), 200) }, (_, offset): [string, string] => {
     const column = area.left + offset;
     const title = header && cellAt({ ...first(area), column })?.text.slice(0, 40);
     return [columnName(column), title ? `${columnName(column)}: ${title}` : `Column ${columnName(column)}`];
   });
   const order = (label: string): Field => ({ label, options: Object.entries({ up: "Ascending", down: "Descending" }) });
-  return ask(
+  return askToEdit(
     `Sort ${areaName(area)}`,
     fieldsOf({
       header: { label: "The first row is a header", type: "checkbox", value: header ? "on" : "" },
@@ -75,7 +75,7 @@ async function askForKeys() {
         { column: chosen.column, descending: chosen.order === "down" },
         { column: chosen.second, descending: chosen.secondOrder === "down" },
       ].filter(({ column }) => column);
-      return submit([sorting({ area, totals, header: chosen.header !== "" }, keys, sheet)], base);
+      return [sorting({ area, totals, header: chosen.header !== "" }, keys, sheet)];
     },
   );
 }

@@ -4,15 +4,15 @@ import { Copy, EyeOff, Menu, Pencil, Plus, Trash2 } from "lucide";
 import type { Operation } from "../../../../abi/bridge/client.ts";
 import { accept, entry, field, focusGrid } from "../entry/entry.ts";
 import { canPoint } from "../entry/pointing.ts";
-import { type Action, type Anchor, ask, fieldsOf, fill, h, iconButton, type MenuItem, openMenu, showMessage } from "../kit.ts";
+import { type Action, type Anchor, fieldsOf, fill, h, iconButton, type MenuItem, openMenu, showMessage } from "../kit.ts";
 import { clamp } from "../model/address.ts";
 import { book, onSheet, visibleSheets } from "../model/book.ts";
-import { moment } from "../model/changes.ts";
-import { send, submit } from "../model/edits.ts";
+import { send } from "../model/edits.ts";
 import { showSheet } from "../model/screen.ts";
 import { acceptPlace } from "../model/selection.ts";
 import { afterWait, inOrder, isWaiting } from "../model/waiting.ts";
 import { alsoOn, editing, viewing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 import { summary } from "./summary.ts";
 
 const tabColors = {
@@ -66,22 +66,22 @@ function bringForth(command: Operation, name: string): void {
 const create = (kind: string, name: string, fields = {}) => bringForth({ kind, name, ...fields }, name);
 
 function askForName() {
-  const [{ name: sheet }, base] = [book.sheet, moment()];
-  return ask(
+  const sheet = book.sheet.name;
+  return askToEdit(
     "Rename sheet",
     fieldsOf({ name: { label: "Name", value: sheet, attributes: { required: true, maxlength: 31 } } }),
     "Rename",
-    ({ name }) => submit([{ kind: "sheet.rename", sheet, name: name.trim() }], base),
+    ({ name }) => [{ kind: "sheet.rename", sheet, name: name.trim() }],
   );
 }
 
 function askForColor() {
-  const [sheet, base] = [book.sheet.name, moment()];
-  return ask(
+  const sheet = book.sheet.name;
+  return askToEdit(
     "Tab colour",
     fieldsOf({ color: { label: "Colour", options: Object.entries(tabColors), value: book.workbook.sheets[place()]?.tab_color } }),
     "Apply",
-    ({ color }) => submit([{ kind: "sheet.set", sheet, tab_color: color || null }], base),
+    ({ color }) => [{ kind: "sheet.set", sheet, tab_color: color || null }],
   );
 }
 

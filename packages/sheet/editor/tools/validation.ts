@@ -2,14 +2,14 @@
 import { ListChecks } from "lucide";
 import { accept, edit } from "../entry/entry.ts";
 import { beneath } from "../grid/view.ts";
-import { ask, fieldsOf, openMenu } from "../kit.ts";
+import { fieldsOf, openMenu } from "../kit.ts";
 import { cellAt } from "../model/cells.ts";
 import { moment } from "../model/changes.ts";
 import { readDetails } from "../model/details.ts";
-import { submit } from "../model/edits.ts";
 import { filterButtonAt } from "../model/filters.ts";
 import { cellArea, selection, target } from "../model/selection.ts";
 import { editing } from "./action.ts";
+import { askToEdit } from "./dialog.ts";
 import { openFilter } from "./filter.ts";
 import { boundFormula, comparisons, isRange, quoted, showFields } from "./rules.ts";
 
@@ -35,9 +35,9 @@ const typedForm = (formula = "") => /^="(.*)"$/s.exec(formula)?.[1]?.replaceAll(
 
 async function askForRule() {
   const old = (await readDetails()).validation;
-  const { on, base } = target();
+  const { on } = target();
   const [lower, upper] = old?.formulas ?? [];
-  const answer = ask(
+  const answer = askToEdit(
     `What ${on.range} accepts`,
     fieldsOf({
       type: { label: "Allow", options: Object.entries(kinds), value: old ? (old.type ?? "") : "list" },
@@ -57,7 +57,7 @@ async function askForRule() {
     }),
     "Save",
     ({ type, items, operator, lower, upper, prompt, strict }) => {
-      if (!type) return submit([{ kind: "validation.clear", ...on }], base);
+      if (!type) return [{ kind: "validation.clear", ...on }];
       const bounds = () => (isRange(operator) ? [lower, upper] : [lower]).map(boundFormula);
       const test = isCompared(type)
         ? { operator, formulas: bounds() }
@@ -70,7 +70,7 @@ async function askForRule() {
         severity: strict ? "stop" : "warning",
         error_message: old?.error_message,
       };
-      return submit([{ kind: "validation.set", sheet: on.sheet, rule }], base);
+      return [{ kind: "validation.set", sheet: on.sheet, rule }];
     },
   );
   showFields(({ type = "", operator = "" }) => ({
