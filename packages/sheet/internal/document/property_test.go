@@ -109,8 +109,12 @@ func TestRollbackRestoresTheExactBytes(t *testing.T) {
 		if err != nil {
 			return
 		}
-		if second := w.do(batch...); w.snapshot() != after || effects(second) != reported {
+		second := w.do(batch...)
+		if w.snapshot() != after {
 			t.Fatalf("after the rollback the batch gave\n%s\nnot\n%s", w.snapshot(), after)
+		}
+		if effects(second) != reported {
+			t.Fatalf("after the rollback the batch reported\n%s\nnot\n%s", effects(second), reported)
 		}
 		if !wrote && after != before {
 			t.Fatalf("nothing was reported, but the result is\n%s", after)
