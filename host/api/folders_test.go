@@ -220,7 +220,7 @@ func TestACrewOwnsADocument(t *testing.T) {
 	ada.Do("GET /pages/doc", nil).Want(404)
 	set(bob, "a", "ours").Want(200)
 	bob.Do("PUT /pages/doc/craft/shared", nil).Want(200)
-	bob.Do("PATCH /pages/doc", J{"name": "Ours"}).Want(200)
+	bob.Do("PATCH /pages/doc", J{"name": "Renamed"}).Want(200)
 	bob.Do("GET /pages/doc/access?limit=1&offset=1", nil).Has("total", 2, "subjects.#", 1,
 		"subjects.0.sources.0.kind", "owning_crew", "subjects.0.sources.0.through", "crew/ops")
 	grant(bob, ada, "read")
