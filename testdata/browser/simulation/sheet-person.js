@@ -206,7 +206,8 @@ export class Typist {
     if (!refusal) return;
     const isOneCell = /Theirs:/.test(refusal.textContent) && !refusal.textContent.includes("\n");
     if (isOneCell && this.random.chance(0.5)) {
-      this.excuse(refusal.textContent.split("Theirs:")[1]);
+      const [, deletedRow] = /^Sheet1!(\d+):.*\(delete rows\)/.exec(refusal.textContent) ?? [];
+      this.excuse(deletedRow ? this.hands.row(deletedRow).join() : refusal.textContent.split("Theirs:")[1]);
       this.count("kept", Number(this.hands.choose("Keep mine", refusal)));
     } else if (!this.hands.choose("Take theirs", refusal)) this.hands.choose("Discard", refusal);
   }
