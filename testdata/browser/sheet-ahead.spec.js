@@ -1,6 +1,7 @@
 // Steps that are taken ahead of the server, or that take a while, among someone else's changes.
 import { expect, test } from "./fixtures.js";
-import { insertRow, openList, run } from "./sheet.js";
+import { button } from "./screens.js";
+import { insertRow, openList, openSheet, run } from "./sheet.js";
 
 const farCell = { kind: "cell.set", cell: "B900", input: "far" };
 const otherSheet = { kind: "sheet.add", sheet: undefined, name: "Other" };
@@ -137,4 +138,20 @@ test("two people who add a sheet of one name each keep theirs", async ({ join })
   await sheet.holds("A1:A2", [["mine"], ["=A1"]], "Sheet2 (2)");
   await sheet.holds("A1", [["theirs"]], "Sheet2");
   await expect(sheet.editor.getByRole("grid", { name: "Sheet2 (2)" })).toBeVisible();
+});
+
+test("a draft does not overwrite what its author has typed since", async ({ join }) => {
+  const { ada, sheet } = await openList(join);
+  await ada.context.setOffline(true);
+  await sheet.type("=B2/2\n");
+  await expect(sheet.status).toContainText("not saved yet");
+  await sheet.page.close();
+  await ada.context.setOffline(false);
+  const again = await openSheet(ada, sheet.id);
+  await again.enter("B4", "175");
+  await again.holds("B4", [["175"]]);
+  await button(again.page, "Restore").click();
+  await expect(again.refusals).toContainText("Yours: =B2/2 Theirs: 175");
+  await again.button("Take theirs").click();
+  await again.holds("B4", [["175"]]);
 });

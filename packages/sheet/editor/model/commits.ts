@@ -3,7 +3,7 @@
 import type { Commit, Draft, Revision } from "../../../../abi/bridge/client.ts";
 import { noteVersion, queue, told } from "./ahead.ts";
 import { book } from "./book.ts";
-import { isStill } from "./commands.ts";
+import { isStill, overwrittenBy } from "./commands.ts";
 import { keepNow, keepSoon } from "./draft.ts";
 import { append } from "./edits.ts";
 import { forget, history } from "./history.ts";
@@ -20,7 +20,7 @@ import {
   shiftBy,
   wentAsDrawn,
 } from "./pending.ts";
-import { compose, through, unmoved } from "./place.ts";
+import { through, unmoved } from "./place.ts";
 import { nameOf } from "./presence.ts";
 import { showRefusal } from "./refusals.ts";
 import { refresh } from "./screen.ts";
@@ -70,6 +70,13 @@ function takeRevision(revision: Revision): void {
   showQueue(followChain(queue, change, isSent), by);
 }
 
+/** What an edit in the queue means to a draft's, which go after it. */
+function changeAhead(edit: Pending): Change {
+  const shift = shiftBy(edit);
+  const places = isStill(shift) ? (edit.commands ?? []).flatMap(overwrittenBy) : [];
+  return { mapping: through(shift.moves), written: places.map((place) => ({ ...place, by: "You" })), isOwn: true };
+}
+
 /** Takes a draft's edits past all that has happened since, and queues them one by one. */
 export function restoreDraft({ work, landed, since }: Draft): void {
   const chain = work.entries as Pending[];
@@ -81,7 +88,7 @@ export function restoreDraft({ work, landed, since }: Draft): void {
     const edit = ownEdit(chain, revision);
     if (!edit) pin(chain, version);
     if (edit) land(chain, edit, revision, hasLanded);
-    else pass(changeBy(revision, nameOf(revision.actorId)));
+    else pass({ ...changeBy(revision, nameOf(revision.actorId)), isOwn: revision.actorId === book.actorId });
     version = revision.version;
   }
   if (since.whole) pass(replacement);
@@ -90,7 +97,7 @@ export function restoreDraft({ work, landed, since }: Draft): void {
     followChain(chain, { mapping: unmoved, written: [] }, hasLanded, edit);
     chain.splice(chain.indexOf(edit), 1);
   }
-  pass({ mapping: queue.map((edit) => through(shiftBy(edit).moves)).reduce(compose, unmoved), written: [] });
+  for (const edit of queue) pass(changeAhead(edit));
   for (const edit of chain) {
     if (edit.state === "refused") showRefusal(edit);
     else append({ ...edit, state: undefined }, "news");

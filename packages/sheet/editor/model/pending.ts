@@ -39,6 +39,8 @@ export interface Change {
   written: Write[];
   /** The names that sheets were given, in lower case. */
   named?: string[];
+  /** The person made it after a draft's edits. The server lets a session overwrite its own work, so it is judged here. */
+  isOwn?: boolean;
 }
 
 /** Only the edits that are on their way move anything. */
@@ -102,14 +104,22 @@ export function followChain(chain: Pending[], change: Change, isSent?: (edit: Pe
     const before = shiftBy(edit);
     follow(edit, mapping);
     const isRenamed = yieldName(edit, change.named);
-    const isJudgedHere = !edit.pinned && !edit.undoes && edit.state !== "refused" && edit !== dropped && !isSent?.(edit);
-    if (isJudgedHere && !edit.commands) refuse(edit, lostCells);
-    else if (isJudgedHere) checkWrites(edit, written);
+    const isOpen = edit.state !== "refused" && edit !== dropped && !isSent?.(edit);
+    if (isOpen && (change.isOwn || !(edit.pinned || edit.undoes))) judge(edit, written);
     const after = edit === dropped ? shiftOf([]) : shiftBy(edit);
     if (mapping !== unmoved || isStill(after) || isRenamed) mapping = past(mapping, before, after);
     written = carried(written, through(after.moves));
   }
   return { mapping, written };
+}
+
+function judge(edit: Pending, written: Write[]): void {
+  const isUndrawn = edit.undoes && edit.commands?.length === 0;
+  if (!edit.commands) refuse(edit, lostCells);
+  else if (isUndrawn && written.length > 0) refuse(edit, "You have changed the workbook since.");
+  else checkWrites(edit, written);
+  // An Undo's commands only say what to draw, so they cannot be kept.
+  if (edit.undoes && edit.state === "refused") Object.assign(edit, { commands: undefined, last: undefined, clashes: undefined });
 }
 
 /** The editor can follow a plain value as well as the engine can. */
