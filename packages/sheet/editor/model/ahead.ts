@@ -48,7 +48,12 @@ export function forgetOldEffects(): void {
 }
 
 export function effectsSince(version: number): Effect[] {
-  const unsaved = queue.map(({ commands = [] }) => ({ version: Number.POSITIVE_INFINITY, commands, moves: [], written: [] }));
+  const unsaved = queue.map(({ commands = [], hides = [] }) => ({
+    version: Number.POSITIVE_INFINITY,
+    commands,
+    moves: [],
+    written: hides,
+  }));
   return [...told.effects.filter((effect) => effect.version > version), ...unsaved];
 }
 

@@ -26,6 +26,8 @@ export interface Pending extends Entry {
   /** Why it is refused, and the cells that someone else wrote first. */
   problem?: string;
   clashes?: Place[];
+  /** What others wrote beneath it, which the person cannot see until the server has refused it. */
+  hides?: Write[];
 }
 
 /** Cells that someone else wrote. */
@@ -81,6 +83,7 @@ export function follow(edit: Pending, mapping: Mapping): void {
   if (edit.commands && !commands) edit.last = edit.commands[0];
   edit.commands = commands;
   edit.clashes &&= carried(edit.clashes, mapping);
+  edit.hides &&= carried(edit.hides, mapping);
 }
 
 /** Two people who each add a sheet are offered the same name. The later one's sheet gets another, and keeps its entries. */
@@ -106,11 +109,17 @@ export function followChain(chain: Pending[], change: Change, isSent?: (edit: Pe
     const isRenamed = yieldName(edit, change.named);
     const isOpen = edit.state !== "refused" && edit !== dropped && !isSent?.(edit);
     if (isOpen && (change.isOwn || !(edit.pinned || edit.undoes))) judge(edit, written);
+    else if (isStill(before)) noteHidden(edit, written);
     const after = edit === dropped ? shiftOf([]) : shiftBy(edit);
     if (mapping !== unmoved || isStill(after) || isRenamed) mapping = past(mapping, before, after);
     written = carried(written, through(after.moves));
   }
   return { mapping, written };
+}
+
+function noteHidden(edit: Pending, written: Write[]): void {
+  const hidden = written.length > 0 ? partsIn(written, (edit.commands ?? []).flatMap(overwrittenBy)) : [];
+  if (hidden.length > 0) edit.hides = [...(edit.hides ?? []), ...hidden];
 }
 
 function judge(edit: Pending, written: Write[]): void {
