@@ -2,12 +2,13 @@
 import type { Operation } from "../../../../abi/bridge/client.ts";
 import { showMessage } from "../kit.ts";
 import { type Area, covers, maxRows } from "./address.ts";
-import { forgetOldEffects, onServer, told, toldOf } from "./ahead.ts";
+import { forgetOldEffects, onServer, queue, told, toldOf } from "./ahead.ts";
 import type { Layout, Workbook } from "./answers.ts";
 import { book } from "./book.ts";
 import { redraw } from "./frame.ts";
 import { type Answer, loaded } from "./loaded.ts";
 import { Patch } from "./patch.ts";
+import { shiftBy } from "./pending.ts";
 import { cornerOf, type Place } from "./place.ts";
 import { refresh } from "./screen.ts";
 
@@ -75,9 +76,12 @@ function missing(): (() => Promise<void>)[] {
 
 async function readAll(reads: (() => Promise<void>)[]): Promise<void> {
   const { version, outlineAt } = told;
+  const wasAhead = queue.some((edit) => shiftBy(edit).moves.length > 0);
   const failed = (await Promise.allSettled(reads.map((read) => read()))).find((each) => each.status === "rejected");
   failures = failed ? failures + 1 : 0;
-  if (!failed) dropOlder(version, outlineAt);
+  // The round asked for cells where they lay before an unsaved move. If that has landed since, the answers have gaps.
+  const hasGaps = wasAhead && told.movedAt > version;
+  if (!failed && !hasGaps) dropOlder(version, outlineAt);
   refresh();
   if (failures > patience) showMessage(`The sheet could not be read. ${failed?.reason.message}`);
   if (failed) await new Promise((resolve) => setTimeout(resolve, failures > patience ? retryAfter : 100 * failures));

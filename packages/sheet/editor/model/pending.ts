@@ -20,7 +20,7 @@ export interface Pending extends Entry {
   commands?: Operation[];
   /** The first command as it last read, once the commands are missing. */
   last?: Operation;
-  /** The edit as it read before someone else's change. It is sent like this, for the engine to rebase. */
+  /** The edit as it read when it was sent, or before someone else's change. It is sent like this, for the engine to rebase. */
   pinned?: { commands: Operation[]; baseVersion: number };
   undoes?: { id: string; made?: Made };
   /** Why it is refused, and the cells that someone else wrote first. */

@@ -1,6 +1,19 @@
 /** Rewrites commands that are not saved yet, so that they name the same cells after a move. */
 import type { Operation } from "../../../../abi/bridge/client.ts";
-import { areaName, areaOf, boxArea, cellName, columnName, covers, first, offset, overlap, width, without } from "./address.ts";
+import {
+  areaName,
+  areaOf,
+  boxArea,
+  cellName,
+  columnName,
+  covers,
+  first,
+  height,
+  offset,
+  overlap,
+  width,
+  without,
+} from "./address.ts";
 import type { Rule } from "./answers.ts";
 import {
   bandOf,
@@ -23,6 +36,7 @@ import {
   joined,
   type Mapping,
   type Place,
+  placeOf,
   reversed,
   sheetAfter,
   spanned,
@@ -129,7 +143,7 @@ function relocateLines(command: Operation, lines: Lines, mapping: Mapping): Part
 export function past(mapping: Mapping, before: Shift, after: Shift): Mapping {
   if (isStill(before) && isStill(after)) return mapping;
   const [back, forth] = [through(reversed(before.moves)), through(after.moves)];
-  return (place, exact) => {
+  const follow: Mapping = (place, exact) => {
     const opened = inOpened(place, mapping, before, after);
     if (before.opened?.kind === "sheet" && before.opened.sheet === place.sheet) return opened;
     const old = back(place)
@@ -138,6 +152,32 @@ export function past(mapping: Mapping, before: Shift, after: Shift): Mapping {
     const isNew = ({ sheet, area }: Place) => !old.some((piece) => piece.sheet === sheet && covers(piece.area, area));
     return joined([...old, ...opened.filter(isNew)]);
   };
+  return (place, exact) => (exact ? inSameOrder(partedBy(before, place), follow) : follow(place));
+}
+
+/** Cuts a place along the edges of what a command moves. */
+function partedBy({ moves, opened }: Shift, { sheet, area }: Place): Place[] {
+  const edges = [...moves.flatMap(({ to }) => (to ? [placeOf(to)] : [])), ...(opened ? [opened] : [])];
+  let parts = [area];
+  for (const edge of edges.filter((each) => each.sheet === sheet)) {
+    parts = parts.flatMap((part) => {
+      const inside = overlap(part, edge.area);
+      return inside ? [inside, ...without(part, inside)] : [part];
+    });
+  }
+  return parts.map((part) => ({ sheet, area: part }));
+}
+
+/** A sort can take parts of one row each to a block of the same shape, in another order. Then nothing is left. */
+function inSameOrder(parts: Place[], mapping: Mapping): Place[] {
+  const arrivals: Place[] = [];
+  const distances = new Set<number>();
+  for (const part of parts) {
+    const pieces = mapping(part, true);
+    arrivals.push(...pieces);
+    if (pieces[0] && height(part.area) === 1) distances.add(pieces[0].area.top - part.area.top);
+  }
+  return distances.size > 1 ? [] : joined(arrivals);
 }
 
 /** Follows the part of a place that exists only because of the command. */

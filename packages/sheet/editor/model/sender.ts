@@ -42,7 +42,7 @@ export async function sendNext(): Promise<void> {
   sending = edit;
   const name = addedSheet(edit);
   try {
-    const { commands, baseVersion } = edit.undoes ? await undoing(edit.undoes.made) : (edit.pinned ?? asItReads(edit));
+    const { commands, baseVersion } = edit.undoes ? await undoing(edit.undoes.made) : pinnedNow(edit);
     keepNow();
     const commit =
       commands.length > 0 ? await book.host.edit({ commands, baseVersion, rebase: true, entries: [edit.id] }) : undefined;
@@ -59,7 +59,11 @@ export async function sendNext(): Promise<void> {
 
 const addedSheet = ({ commands: [command] = [] }: Pending) => (command?.kind === "sheet.add" ? command.name : undefined);
 
-const asItReads = ({ commands = [] }: Pending): Edit => ({ commands, baseVersion: told.version });
+/** The server judges what is sent. If the tab closes before its answer, a draft must send the same again. */
+function pinnedNow(edit: Pending): Edit {
+  edit.pinned ??= { commands: edit.commands ?? [], baseVersion: told.version };
+  return edit.pinned;
+}
 
 /** The engine, at the version before an edit, knows how to get back there. */
 async function undoing(made?: Made): Promise<Edit> {
