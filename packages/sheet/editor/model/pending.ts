@@ -109,7 +109,7 @@ export function followChain(chain: Pending[], change: Change, isSent?: (edit: Pe
     const isRenamed = yieldName(edit, change.named);
     const isOpen = edit.state !== "refused" && edit !== dropped && !isSent?.(edit);
     if (isOpen && (change.isOwn || !(edit.pinned || edit.undoes))) judge(edit, written);
-    else if (isStill(before)) noteHidden(edit, written);
+    else if (isStill(before)) noteWrites(edit, written);
     const after = edit === dropped ? shiftOf([]) : shiftBy(edit);
     if (mapping !== unmoved || isStill(after) || isRenamed) mapping = past(mapping, before, after);
     written = carried(written, through(after.moves));
@@ -117,9 +117,12 @@ export function followChain(chain: Pending[], change: Change, isSent?: (edit: Pe
   return { mapping, written };
 }
 
-function noteHidden(edit: Pending, written: Write[]): void {
-  const hidden = written.length > 0 ? partsIn(written, (edit.commands ?? []).flatMap(overwrittenBy)) : [];
-  if (hidden.length > 0) edit.hides = [...(edit.hides ?? []), ...hidden];
+/** Records writes to the cells of an edit that the server judges, or that has clashed already. */
+export function noteWrites(edit: Pending, written: Write[]): void {
+  const beneath = written.length > 0 ? partsIn(written, (edit.commands ?? []).flatMap(overwrittenBy)) : [];
+  if (beneath.length === 0) return;
+  if (edit.clashes?.length) edit.clashes = [...edit.clashes, ...beneath];
+  else edit.hides = [...(edit.hides ?? []), ...beneath];
 }
 
 function judge(edit: Pending, written: Write[]): void {

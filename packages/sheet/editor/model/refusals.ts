@@ -3,15 +3,18 @@ import { between, type Point } from "./address.ts";
 import { onChange } from "./changes.ts";
 import { subjectOf } from "./describe.ts";
 import { redraw } from "./frame.ts";
-import { follow, type Pending } from "./pending.ts";
+import { follow, noteWrites, type Pending } from "./pending.ts";
 import { meet, type Place } from "./place.ts";
 
 export const refusals: Pending[] = [];
 /** Each brings back the dialog that made an edit, as it was filled in. */
 export const reopeners = new WeakMap<Pending, () => unknown>();
 
-onChange(({ mapping }) => {
-  for (const edit of refusals) follow(edit, mapping);
+onChange(({ mapping, written }) => {
+  for (const edit of refusals) {
+    follow(edit, mapping);
+    noteWrites(edit, written);
+  }
 });
 
 const mostListed = 50;

@@ -117,7 +117,8 @@ function explain(edit: Pending, error: unknown): void {
   const { conflicts = [], version = told.version, replaced } = detailsOf(error) ?? {};
   const later = told.effects.filter((effect) => effect.version > version).flatMap(({ moves }) => moves);
   const places = conflicts.filter(({ gone, message }) => !gone && !message).map(({ region }) => placeOf(region));
-  refuse(edit, causeOf(error), conflicts.length > 0 || replaced ? carried(places, through(later)) : undefined);
+  const clashes = places.length > 0 ? [...carried(places, through(later)), ...(edit.hides ?? [])] : [];
+  refuse(edit, causeOf(error), conflicts.length > 0 || replaced ? clashes : undefined);
 }
 
 /** Shows the queue after a change beneath it. The edits that this has refused go before the person. */
