@@ -233,6 +233,15 @@ func TestNewCellsTakeTheRulesOfThoseThatTheyCopy(t *testing.T) {
 	w.hasRules("[A2:A3][C9]")
 }
 
+func TestARuleThatWrapsToTheLeftPointsUpWhenTransposed(t *testing.T) {
+	w := filled(t, "A5 1")
+	w.do(`validation.set "rule":{"ranges":["A5"],"type":"custom","formulas":["=XFC5>0"]}`,
+		`range.copy "range":"A5","to":"E9","transpose":true`)
+	if native := w.snapshot(); !strings.Contains(native, `"=E7>0"`) {
+		t.Errorf("the copied rule does not point two rows up: %s", native)
+	}
+}
+
 func TestTheResultListsWhatBreaksARuleOrIsAnError(t *testing.T) {
 	w := filled(t, "A2 1", "A3 2", "B2 =A2*2", "B3 =1/A3", "C1 =NA()")
 	w.do(oneToNine)

@@ -99,7 +99,7 @@ func TestRollbackRestoresTheExactBytes(t *testing.T) {
 	eachBatch(t, false, func(w *tester, batch []string) {
 		before := w.snapshot()
 		first, err := w.try(batch...)
-		after, reported, wrote := w.snapshot(), effects(first), !first.Empty()
+		after, wrote := w.snapshot(), !first.Empty()
 		if err == nil {
 			w.doc.Rollback()
 		}
@@ -113,8 +113,8 @@ func TestRollbackRestoresTheExactBytes(t *testing.T) {
 		if w.snapshot() != after {
 			t.Fatalf("after the rollback the batch gave\n%s\nnot\n%s", w.snapshot(), after)
 		}
-		if effects(second) != reported {
-			t.Fatalf("after the rollback the batch reported\n%s\nnot\n%s", effects(second), reported)
+		if !sameEffects(second, first) {
+			t.Fatalf("after the rollback the batch reported\n%s\nnot\n%s", effects(second), effects(first))
 		}
 		if !wrote && after != before {
 			t.Fatalf("nothing was reported, but the result is\n%s", after)
@@ -127,6 +127,16 @@ func effects(applied abi.Applied) string {
 	return encoded(applied)
 }
 
+// sameEffects compares the changed cells as sets, because their regions overlap and follow the order of recalculation.
+func sameEffects(a, b abi.Applied) bool {
+	covers := func(regions, others []abi.Region) bool {
+		return !slices.ContainsFunc(others, func(other abi.Region) bool { return !other.Within(regions) })
+	}
+	sameCells := covers(a.Changed, b.Changed) && covers(b.Changed, a.Changed)
+	a.Changed, b.Changed = nil, nil
+	return sameCells && effects(a) == effects(b)
+}
+
 func TestReplayEqualsTheLiveState(t *testing.T) {
 	eachBatch(t, false, func(live *tester, batch []string) {
 		replayed := opened(t, []byte(live.snapshot()))
@@ -134,7 +144,7 @@ func TestReplayEqualsTheLiveState(t *testing.T) {
 		live.ask(`viewport "range":"A55:H75"`)
 		want, wantErr := live.try(batch...)
 		got, gotErr := replayed.try(batch...)
-		if (gotErr == nil) != (wantErr == nil) || effects(got) != effects(want) || replayed.snapshot() != live.snapshot() {
+		if (gotErr == nil) != (wantErr == nil) || !sameEffects(got, want) || replayed.snapshot() != live.snapshot() {
 			t.Fatalf("the replay gave %v %s\n%s\nbut live it was %v %s\n%s", gotErr, effects(got), replayed.snapshot(), wantErr, effects(want), live.snapshot())
 		}
 	})

@@ -129,11 +129,7 @@ func (e *Editor) copyOf(s sheet, at address.Cell, what string, area address.Area
 	return copied, copied.HasInput() || copied.Style != 0
 }
 
-// turning makes relative references turn with the cells that hold them.
-func turning() rewriting {
-	return byRef(func(ref formula.Ref, _ *site) formula.Ref { return turned(ref) })
-}
-
+// turned makes a relative reference turn with the cell that holds it.
 func turned(ref formula.Ref) formula.Ref {
 	if ref.HasArea() && !ref.Top.Absolute && !ref.Left.Absolute && !ref.Bottom.Absolute && !ref.Right.Absolute {
 		ref.Top, ref.Left, ref.Bottom, ref.Right = ref.Left, ref.Top, ref.Right, ref.Bottom
@@ -144,7 +140,7 @@ func turned(ref formula.Ref) formula.Ref {
 // transpose turns rows into columns.
 func (c *clip) transpose() error {
 	c.rows, c.columns, c.transposed = c.columns, c.rows, true
-	turn := turning()
+	turn := byRef(func(ref formula.Ref, _ *site) formula.Ref { return turned(ref) })
 	for i := range c.cells {
 		each := &c.cells[i]
 		if each.cell.Role.Has(grid.Fixed) {

@@ -48,7 +48,7 @@ func (e *Editor) pasteAttachments(source *book.Sheet, c *clip, to sheet, target 
 		}
 	}
 	copied := book.Sheet{Conditionals: source.Conditionals, Validations: source.Validations}
-	turn := rewriter{rewriting: turning()}
+	turn := rewriter{rewriting: byRef(turnedInRule)}
 	if !c.transposed {
 		turn.rewriting = byTree(func(f *formula.Formula, _ *book.Sheet) *formula.Formula { return f })
 	}
@@ -75,6 +75,17 @@ func (e *Editor) pasteAttachments(source *book.Sheet, c *clip, to sheet, target 
 			to.Hyperlinks = append(to.Hyperlinks, link)
 		}
 	}
+}
+
+// turnedInRule takes the shorter way round the sheet, because a rule's references wrap at its edges, and rows wrap later than columns.
+func turnedInRule(ref formula.Ref, _ *site) formula.Ref {
+	const half = address.MaxColumns / 2
+	for _, column := range []*formula.Coordinate{&ref.Left, &ref.Right} {
+		if !column.Absolute {
+			column.Offset = (column.Offset+half)&(address.MaxColumns-1) - half
+		}
+	}
+	return turned(ref)
 }
 
 // pasteMerges leaves out a merge that would hide content or lie in a table.

@@ -65,9 +65,9 @@ func compare(changes []Change, path []string, a, b []byte) []Change {
 		}
 	case both('['):
 		before, after := elements(a), elements(b)
-		gone, added := without(before, after), without(after, before)
+		gone, added := Surplus(before, after), Surplus(after, before)
 		for i := range max(len(gone), len(added)) {
-			changes = append(changes, Change{path, entry(gone, i), entry(added, i)})
+			changes = append(changes, Change{path, entry(before, gone, i), entry(after, added, i)})
 		}
 	}
 	if len(changes) == count { // A plain value, or a list in another order.
@@ -94,23 +94,24 @@ func elements(array []byte) (all []string) {
 	return all
 }
 
-func without(entries, others []string) (rest []string) {
+// Surplus returns the positions of the entries that others lacks. Repeats count.
+func Surplus(entries, others []string) (positions []int) {
 	counts := map[string]int{}
 	for _, other := range others {
 		counts[other]++
 	}
-	for _, text := range entries {
+	for i, text := range entries {
 		counts[text]--
 		if counts[text] < 0 {
-			rest = append(rest, text)
+			positions = append(positions, i)
 		}
 	}
-	return rest
+	return positions
 }
 
-func entry(entries []string, i int) string {
-	if i < len(entries) {
-		return entries[i]
+func entry(entries []string, positions []int, i int) string {
+	if i < len(positions) {
+		return entries[positions[i]]
 	}
 	return ""
 }

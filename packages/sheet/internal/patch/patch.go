@@ -41,35 +41,20 @@ func listOf[T any](field func(*book.Sheet) *[]T, keyOf func(*T) string) list {
 			*field(now) = *field(wanted)
 			return true
 		}
-		for _, gone := range surplus(old, fresh) {
+		for _, gone := range native.Surplus(old, fresh) {
 			index := slices.Index(present, old[gone])
 			if index < 0 {
 				return false
 			}
 			present, items = slices.Delete(present, index, index+1), slices.Delete(items, index, index+1)
 		}
-		for _, added := range surplus(fresh, old) {
+		for _, added := range native.Surplus(fresh, old) {
 			items = slices.Insert(items, min(added, len(items)), (*field(wanted))[added])
 		}
 		*field(now) = items
 		return true
 	}
 	return list{keys, func(to, from *book.Sheet) { *field(to) = *field(from) }, merge}
-}
-
-// surplus returns the positions of the keys that others lacks.
-func surplus(keys, others []string) (positions []int) {
-	counts := map[string]int{}
-	for _, key := range others {
-		counts[key]++
-	}
-	for i, key := range keys {
-		counts[key]--
-		if counts[key] < 0 {
-			positions = append(positions, i)
-		}
-	}
-	return positions
 }
 
 func fieldsOf[T any](fields func(*native.Codec, *T)) func(*T) string {
