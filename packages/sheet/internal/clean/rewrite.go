@@ -49,6 +49,9 @@ func rewriteList(o *carry.Owner, list *[]book.Carried) {
 			}
 			o.Save(&c, root)
 		}
+		if carry.PartKind(&c) == "vmlDrawing" {
+			ids[c.Name] = rewriteHeaderPictures(o, &c)
+		}
 		if carry.IsPhoto(&c) {
 			c.Blob = o.Blobs.Add(ooxml.WithoutMetadata(o.Blobs[c.Blob]))
 			carry.SetChecked(&c, carry.Cleaned)
@@ -62,11 +65,32 @@ func rewriteList(o *carry.Owner, list *[]book.Carried) {
 	})
 }
 
+// rewriteHeaderPictures removes those of headers and footers that are not printed.
+// It returns the relationships that the others use, or nil if it removed none.
+func rewriteHeaderPictures(o *carry.Owner, part *book.Carried) map[string]bool {
+	root, headers := o.Open(part), o.Stored("headerFooter")
+	before := len(root.List())
+	root.Remove(func(shape *markup.Element) bool {
+		// A shape is named for its place, such as LHFIRST for the left of the first page's header.
+		place := shape.Get("id")
+		return strings.HasSuffix(place, "FIRST") && !markup.IsTrue(headers.Get("differentFirst")) ||
+			strings.HasSuffix(place, "EVEN") && !markup.IsTrue(headers.Get("differentOddEven"))
+	})
+	if len(root.List()) == before {
+		return nil
+	}
+	ids := carry.NamedRelationships(root)
+	root.Walk(func(e *markup.Element) { ids[e.Get("o:relid")] = true })
+	o.Save(part, root)
+	return ids
+}
+
 // isConcealed recognises what goes from inside a part or element.
 func isConcealed(s *book.Sheet, e *markup.Element) bool {
 	switch e.Name {
 	case "ext":
-		const shown = "sparklineGroups workbookPr calcFeatures ignoredErrors"
+		// An rvb leads from a cell to its picture or data type.
+		const shown = "sparklineGroups workbookPr calcFeatures ignoredErrors rvb dynamicArrayProperties"
 		return e.Space == markup.Main && len(e.Children) > 0 && markup.OneOf(e.Children[0].Name, shown) == ""
 	case "pivotSource", "pivotFmts", "FmlaMacro":
 		return true

@@ -209,6 +209,23 @@ func TestCleanRemovesUnprintedHeadersAndThePicturesMetadata(t *testing.T) {
 	equal(t, "the picture", unzip(copied.export())["xl/media/image1.png"], string(picture()))
 }
 
+func TestCleanRemovesThePicturesOfUnprintedHeaders(t *testing.T) {
+	const (
+		drawing = "xl/drawings/vmlDrawing1.vml"
+		shapes  = `<xml xmlns:v="urn:schemas-microsoft-com:vml" xmlns:o="urn:schemas-microsoft-com:office:office">` +
+			`<v:shape id="LHFIRST"><v:imagedata o:relid="id0" o:title="Zebra"/></v:shape>` +
+			`<v:shape id="RFEVEN"><v:imagedata o:relid="id1"/></v:shape></xml>`
+		headers = `<headerFooter differentOddEven="1"><evenFooter>&amp;R&amp;G</evenFooter>` +
+			`<firstHeader>&amp;L&amp;G</firstHeader></headerFooter><legacyDrawingHF r:id="id0"/>`
+	)
+	file := rows(`<row><c><v>1</v></c></row>`).before(firstSheet, "</worksheet>", headers).
+		add(firstSheet, "vmlDrawing", drawing, "application/vnd.openxmlformats-officedocument.vmlDrawing", shapes).
+		add(drawing, "image", "xl/media/first.png", "image/png", secret).
+		add(drawing, "image", "xl/media/even.png", "image/png", "Tea")
+	copied := store(t, file.zip()).conceals("switched off").cleaned()
+	roundTrip(t, copied.export()).has(drawing, "RFEVEN").has("xl/media/even.png", "Tea")
+}
+
 // withColumnFormulas has a table whose second column has a formula and a formula for its total.
 func withColumnFormulas(cells, calculated, total string) []byte {
 	const table = "xl/tables/table1.xml"

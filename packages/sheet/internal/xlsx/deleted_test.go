@@ -121,7 +121,8 @@ func TestAPictureInACellGoesWithTheCell(t *testing.T) {
 		add("xl/richValueRel.xml", "image", "xl/media/b.png", "image/png", "Tea").zip()
 	roundTrip(t, file, set("A1", "")).has(contentTypesPart, "!a.png", "b.png").has("xl/rdRichValue.xml", "!Zebra", "Tea").has(firstSheet, `vm="2"`)
 	roundTrip(t, file, command("rows.delete", `"row":1`)).has(contentTypesPart, "!png", "!ichValue")
-	store(t, file, command("columns.set", `"column":"A","hidden":true`)).cleaned()
+	copied := store(t, file, command("columns.set", `"column":"A","hidden":true`)).cleaned()
+	roundTrip(t, copied.export()).has(contentTypesPart, "!a.png", "b.png").has("xl/metadata.xml", `<rvb i="1"/>`)
 }
 
 func TestAllThatIsCarriedFollowsASheetsCopy(t *testing.T) {
