@@ -43,7 +43,7 @@ type (
 	}
 )
 
-// The routes with which an editor shows a public document. Of these, only an export counts as a view.
+// The routes with which an editor shows a public document. An export counts as a view, and the others as part of one.
 var (
 	QueryPublic = define("queryPublic", "POST /public/pages/{token}/craft/query",
 		"Ask the engine about a part of a public document", route.Spec{Public: true, Limit: abi.MaxQueryBytes, OnlyReads: true},
@@ -80,8 +80,8 @@ var (
 		})
 )
 
-func (c *call) followLink(link OnLink, counts bool) (*document.Shared, error) {
-	visit, err := c.Panels.Follow(c, c.publicRequest(link.Token), link.Pass, counts)
+func (c *call) followLink(link OnLink, whole bool) (*document.Shared, error) {
+	visit, err := c.Panels.Follow(c, c.publicRequest(link.Token), link.Pass, whole)
 	if err != nil {
 		return nil, err
 	}

@@ -87,3 +87,28 @@ func TestADocumentsLinkEnds(t *testing.T) {
 		})
 	}
 }
+
+func TestQueriesAndPicturesSpendALinksViews(t *testing.T) {
+	h, ada := startWithShared(t)
+	h.Owner.Do("PATCH /page-limits", J{"public_views_per_hour": 2}).Want(200)
+	link, _ := publish(h, ada, J{})
+	other, _ := publish(h, ada, J{})
+	link.visit().Want(200)
+	for range 2 * 100 {
+		link.ask(entryA).Want(200, "shown")
+	}
+	for _, reply := range link.requests() {
+		reply.Want(429, "rate_limited")
+	}
+	other.ask(entryA).Want(200, "shown")
+}
+
+func TestALinkThatIsOnlyQueriedIsJournalled(t *testing.T) {
+	h, ada := startWithShared(t)
+	link, _ := publish(h, ada, J{})
+	for day := 1; day <= 2; day++ {
+		link.ask(entryA).Want(200, "shown")
+		h.Owner.Do("GET /audit?action=page.public_view", nil).Has("#", day)
+		h.Clock.Advance(24 * time.Hour)
+	}
+}

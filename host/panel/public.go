@@ -92,7 +92,7 @@ func (s *Service) View(ctx context.Context, r PublicRequest) (PublicPage, error)
 		err = errNeedsPassword
 	}
 	if err == nil {
-		err = s.store.Write(ctx, r.count)
+		err = s.spendView(ctx, r, o.ID)
 	}
 	if err != nil {
 		return PublicPage{}, err

@@ -29,8 +29,9 @@ func (o opening) visit() Visit {
 	return visit
 }
 
-// Follow checks a further request through a document's link, and if it counts, spends one of the link's views.
-func (s *Service) Follow(ctx context.Context, r PublicRequest, pass string, counts bool) (Visit, error) {
+// Follow checks a further request through a document's link. One for the whole document spends a view,
+// and any other a part of one.
+func (s *Service) Follow(ctx context.Context, r PublicRequest, pass string, whole bool) (Visit, error) {
 	o, err := store.Reading(ctx, s.store, r.open)
 	if err != nil {
 		return Visit{}, err
@@ -41,8 +42,10 @@ func (s *Service) Follow(ctx context.Context, r PublicRequest, pass string, coun
 		return Visit{}, errNeedsPassword
 	case o.publisher.HasPanels:
 		return Visit{}, problem.NotFound("this link shows panels, and no document")
-	case counts:
-		err = s.store.Write(ctx, r.count)
+	case whole:
+		err = s.spendView(ctx, r, o.ID)
+	default:
+		err = s.spendRead(ctx, r, o.ID)
 	}
 	return visit, err
 }

@@ -25,6 +25,7 @@ type Service struct {
 	routines     *routine.Service
 	door         *access.Door
 	answers      answers
+	reads        paidReads
 	declared     sync.Map // pin → []craftpkg.Operation
 }
 
