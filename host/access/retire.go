@@ -53,8 +53,8 @@ func grantees(tx *store.Tx, pageID, subjectID string) []string {
 func grantsChanged(tx *store.Tx, pageID string, userIDs []string) {
 	connected := store.Column[string](tx.Query(`SELECT DISTINCT user_id FROM sessions
 		WHERE page_id = $1 AND NOT retired`, pageID))
-	// No grant alters what the owner may do, so their editor stays open.
-	owners := ByOwnership.People(tx, pageID)
+	// No grant alters what an owner may do, so their editor stays open.
+	owners := append(ByOwnership.People(tx, pageID), ByOwningCrew.People(tx, pageID)...)
 	for _, userID := range userIDs {
 		if slices.Contains(connected, userID) && !slices.Contains(owners, userID) {
 			retireSessions(tx, `page_id = $1 AND user_id = $2`, pageID, userID)

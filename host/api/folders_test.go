@@ -226,3 +226,13 @@ func TestACrewOwnsADocument(t *testing.T) {
 	grant(bob, ada, "read")
 	awaitHits(t, ada, "ours", 1).Has("0.in", "shared")
 }
+
+func TestAGrantLeavesTheOwningCrewsEditorsOpen(t *testing.T) {
+	h, ada := startWithDocument(t)
+	h.Owner.Do("POST /crews", J{"slug": "ops"}).Want(201)
+	h.Owner.Do("PUT /crews/ops/members/"+ada.ID, nil).Want(204)
+	ada.Do("POST /transfers", J{"page": "doc", "to": "crew/ops"}).Want(200)
+	editor := holding(ada)
+	ada.Do("PUT /pages/doc/grants", J{"subject_type": "workspace", "level": "read"}).Want(200)
+	editor.Do("GET /pages/doc/craft/lease", nil).Want(200).Has("mine", true)
+}
