@@ -75,6 +75,20 @@ func TestSearchRanksNamesAndPhrasesFirst(t *testing.T) {
 	ada.Do("GET /search?q=annual+report&limit=2", nil).Has("#", 2, "0.slug", "named", "1.slug", "often")
 }
 
+func TestSearchFindsWordsOfANameAndOfDistantPassages(t *testing.T) {
+	_, ada := startWithDocument(t)
+	filler := strings.Repeat("filler ", 10_000)
+	write(ada, "long", "Lease", "rent "+filler+"deposit "+filler)
+	awaitHits(t, ada, "rent deposit", 1)
+	find(ada, "lease rent deposit").Has("#", 1, "0.address", "a").Want(200, "rent filler")
+}
+
+func TestAMatchInADescriptionHasASnippet(t *testing.T) {
+	_, ada := startWithDocument(t)
+	ada.Do("POST /pages", J{"slug": "plan", "description": "For the auditors"}).Want(201)
+	awaitHits(t, ada, "auditors", 1).Has("0.in", "name", "0.snippet", "For the auditors", "0.marks.0.0", 8)
+}
+
 func TestAPersonFindsOnlyWhatTheyMayRead(t *testing.T) {
 	h, ada := startWithDocument(t)
 	reader, producer, outsider := h.Add("reader", "member"), h.Add("producer", "member"), h.Add("outsider", "member")

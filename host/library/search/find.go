@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/crafthost/crafthost/abi"
 	"github.com/crafthost/crafthost/host/access"
 	"github.com/crafthost/crafthost/host/access/audit"
 	"github.com/crafthost/crafthost/host/lease"
@@ -39,8 +40,8 @@ type Hit struct {
 
 // match is a part that the person may read.
 type match struct {
-	id     int64
-	pageID string
+	id               int64
+	pageID, pageName string
 }
 
 // finder is one search. Its order rests only on what the person may read. The databases' own
@@ -153,6 +154,8 @@ func (f *finder) pagesWith(way string) (found []match) {
 
 // pagesWithSpread returns the pages whose text is long, and has each term in some part.
 func (f *finder) pagesWithSpread() (found []match) {
+	// Every part has the words of its page's name, so only another word shows where to open the page.
+	opensAt := map[string]int64{}
 	for i, t := range f.terms {
 		expression := f.engine.expression(anywhere, t) + f.engine.and + f.engine.expression(ofSeveral, term{})
 		matches := f.matches(expression, math.MaxInt64, maxSpread)
@@ -162,11 +165,17 @@ func (f *finder) pagesWithSpread() (found []match) {
 		has := map[string]bool{}
 		for _, m := range matches {
 			has[m.pageID] = true
+			if opensAt[m.pageID] == 0 && !t.isIn(m.pageName) {
+				opensAt[m.pageID] = m.id
+			}
 		}
 		found = slices.DeleteFunc(found, func(m match) bool { return !has[m.pageID] })
 		if len(found) == 0 {
 			break
 		}
+	}
+	for i, m := range found {
+		found[i].id = cmp.Or(opensAt[m.pageID], m.id)
 	}
 	return found
 }
@@ -174,22 +183,26 @@ func (f *finder) pagesWithSpread() (found []match) {
 func (f *finder) matches(expression string, before int64, limit int) []match {
 	// SQLite keeps the order of a CROSS JOIN, and so stops at the limit.
 	// Without the cast, it would prepare the statement anew at each run.
-	rows := f.Query(`SELECT f.id, p.id FROM (`+f.engine.matching+`) f
+	rows := f.Query(`SELECT f.id, p.id, s.name FROM (`+f.engine.matching+`) f
 		CROSS JOIN search_parts t CROSS JOIN search_sources s CROSS JOIN pages p
 		WHERE f.id < $5 AND t.id = f.id AND s.page_id = t.page_id AND s.kind = t.kind AND s.item = t.item
 			AND p.id = s.page_id AND `+visible+` ORDER BY f.id DESC LIMIT CAST($6 AS BIGINT)`,
 		f.person.Arguments(expression, before, limit)...)
-	return store.All(rows, func(m *match) []any { return []any{&m.id, &m.pageID} })
+	return store.All(rows, func(m *match) []any { return []any{&m.id, &m.pageID, &m.pageName} })
 }
 
 // describe reports false for a page that only matches in a version from before the person's history starts.
 func (f *finder) describe(pageID string) (hit Hit, stands bool) {
 	hit = Hit{ID: pageID, In: Name, Marks: [][2]int{}}
-	f.Query(`SELECT p.slug, p.name, p.archived_at <> 0, COALESCE(d.application_id, '')
+	var description string
+	f.Query(`SELECT p.slug, p.name, p.description, p.archived_at <> 0, COALESCE(d.application_id, '')
 		FROM pages p LEFT JOIN documents d ON d.page_id = p.id WHERE p.id = $1`, pageID).
-		First(&hit.Slug, &hit.Name, &hit.Archived, &hit.ApplicationID)
+		First(&hit.Slug, &hit.Name, &description, &hit.Archived, &hit.ApplicationID)
 	if f.named[pageID] {
 		hit.score = nameScore + bestPassage(part("\x00"+hit.Name+"\x00"), f.terms).score
+		if described := score(abi.Passage{Text: description}, f.terms); len(described.words) > 0 {
+			hit.Snippet, hit.Marks = described.snippet()
+		}
 	}
 	var in source
 	var text []byte

@@ -26,6 +26,15 @@ func (t term) finds(w word) bool {
 	return w.text == t.text || t.prefix && strings.HasPrefix(w.text, t.text)
 }
 
+func (t term) isIn(text string) bool {
+	for w := range words(text) {
+		if t.finds(w) {
+			return true
+		}
+	}
+	return false
+}
+
 // parse takes the words of a search. No character has a special meaning.
 func parse(query string) ([]term, error) {
 	if len(query) > maxQueryBytes {
