@@ -153,3 +153,21 @@ test("search shows a snippet, and opens at the match", async ({ join }) => {
     })
     .toMatch(/#at=Sheet1![AB]3$/);
 });
+
+test("a dropped file goes into the folder on screen, also after another could not be opened", async ({ join }) => {
+  const [ada, bob] = [await join("Ada"), await join("Bob")];
+  ada.expectedErrors.push(/ERR_INTERNET_DISCONNECTED/);
+  await addFolder(ada, "private");
+  await addFolder(ada, "team", "", bob, "write");
+  const page = await ada.visit("/artifacts");
+  await place(page, "private").click();
+  await expect(title(page)).toHaveText("private");
+  await ada.context.setOffline(true);
+  await place(page, "team").click();
+  await expect(page.getByText("The server cannot be reached.")).toBeVisible();
+  await ada.context.setOffline(false);
+
+  await drop(page, "Salaries.csv", "Name,Pay\nBob,3\n");
+  await expect(title(page)).toHaveText("Salaries");
+  expect(await ada.api("GET /pages")).toMatchObject([{ folder: { slug: "private" } }]);
+});

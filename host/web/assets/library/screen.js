@@ -1,3 +1,4 @@
+/** @import { Folder } from "./place.js" */
 /** @import { Session } from "../signin.js" */
 import { fill, h } from "/assets/bridge/dom.js";
 import { api } from "../api.js";
@@ -42,6 +43,8 @@ export class Library {
   #latest = 0;
   /** What each part last showed. Drawing the same again would close a menu that the person has just opened. */
   #drawn = { places: "", pages: "" };
+  /** The folder on screen. The address names another while that is loading, or could not be loaded. @type {Folder | undefined} */
+  #folder;
   #filters;
   #kinds;
   #usable;
@@ -64,11 +67,6 @@ export class Library {
     addEventListener("pageshow", (event) => event.persisted && attempt(() => this.refresh()));
     addEventListener("popstate", () => attempt(() => this.#arrive()));
     if (this.#usable.length > 0) acceptDrops((files) => this.#import(files));
-  }
-
-  /** The folder that is shown, if one is. */
-  get #folder() {
-    return this.tree.byId.get(currentPlace());
   }
 
   /** @param {string} place */
@@ -96,7 +94,8 @@ export class Library {
 
   async #draw() {
     const asked = ++this.#latest;
-    const [place, folder, filters] = [currentPlace(), this.#folder, queryOf(this.#filters)];
+    const [place, filters] = [currentPlace(), queryOf(this.#filters)];
+    const folder = this.tree.byId.get(place);
     const view = folder
       ? { title: folder.name, query: { folder: `@${folder.id}` }, empty: "There are no pages in this folder." }
       : Object.hasOwn(VIEWS, place) && VIEWS[place];
@@ -105,6 +104,7 @@ export class Library {
       findMatches(filters.deleted ? "" : filters.q),
     ]);
     if (asked !== this.#latest) return;
+    this.#folder = folder;
     this.title = view ? view.title : "Library";
     document.title = `${this.title} · Crafthost`;
     if (this.#changed("places", [place, this.tree.all])) {
