@@ -79,8 +79,7 @@ func TestSearchFindsWordsOfANameAndOfDistantPassages(t *testing.T) {
 	_, ada := startWithDocument(t)
 	filler := strings.Repeat("filler ", 10_000)
 	write(ada, "long", "Lease", "rent "+filler+"deposit "+filler)
-	awaitHits(t, ada, "rent deposit", 1)
-	find(ada, "lease rent deposit").Has("#", 1, "0.address", "a").Want(200, "rent filler")
+	awaitHits(t, ada, "lease rent deposit", 1).Has("0.address", "a").Want(200, "rent filler")
 }
 
 func TestAMatchInADescriptionHasASnippet(t *testing.T) {
