@@ -26,6 +26,25 @@ test("addresses that are typed during a wait follow their cells, and clash with 
   await sheet.holds("B4:B6", [["400"], ["=B3*2"], ["99"]]);
 });
 
+for (const [rearranging, range, theirs, downs, rights] of [
+  [{ kind: "rows.insert", row: 2 }, "B4:D4", "400", 3, 1],
+  [{ kind: "rows.delete", row: 2 }, "B3:D3", "150", 2, 1],
+  [{ kind: "range.sort", range: "A2:B4", header: false, keys: [{ column: "B" }] }, "B4:D4", "1200", 3, 1],
+  [{ kind: "range.move", range: "B4", to: "C4" }, "C4:E4", "150", 3, 2],
+]) {
+  test(`keys that waited do not overwrite what someone's ${rearranging.kind} has put in their way`, async ({ join }) => {
+    const { ada, sheet } = await openList(join, 0, farCell);
+    await startWaiting(ada, sheet);
+    await sheet.press("Control+Home", ...Array(downs).fill("ArrowDown"), ...Array(rights).fill("ArrowRight"));
+    await sheet.type("95\t\tnote\n");
+    await run(ada, rearranging);
+    await ada.context.setOffline(false);
+    await expect(sheet.refusals).toContainText(`Yours: 95 Theirs: ${theirs}`);
+    await sheet.button("Take theirs").click();
+    await sheet.holds(range, [[theirs, "", "note"]]);
+  });
+}
+
 test("a click on a sheet that is being left writes to neither sheet", async ({ join }) => {
   const { ada, sheet } = await openList(join, 0, farCell, otherSheet);
   await startWaiting(ada, sheet);

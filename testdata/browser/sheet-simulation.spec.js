@@ -87,24 +87,32 @@ async function expectSameGrid(world, { hands }, rows) {
   expect(shown).toEqual(shown.map((_, index) => [...columns].map((_, column) => rows[index]?.[column] ?? "")));
 }
 
+/** Each workbook has a seed of its own, so that a failure can be run again alone. */
+async function simulate(team, seed, counts) {
+  const world = team.reseeded(seed);
+  const { people } = world;
+  const slug = `list-${seed}`;
+  const ledger = { entries: [], unseenUndos: [], farEntries: 0, counts };
+  const id = await createList(world, slug);
+  const typists = people.map((person) => new Typist(person, id, ledger));
+  for (const typist of typists) await typist.open();
+  await work(world, typists);
+  const sheets = await readWorkbook(people[0], slug);
+  for (const typist of typists) typist.readRefusals();
+  expect.soft(faultsIn(sheets, ledger), `SEED=${seed}`).toEqual([]);
+  for (const typist of typists) await expectSameGrid(world, typist, sheets.get("Sheet1"));
+  for (const { tab } of typists) await tab.close();
+  typists[0].count("entries", ledger.entries.length);
+  for (const { refused } of ledger.entries) if (refused) typists[0].count(/waited/.test(refused) ? "givenBack" : "refused");
+}
+
 test("each entry is beside its label once, or its author was shown that it is refused", async ({ server }) => {
-  const world = await World.create(server, settings.seed);
-  const people = [await world.join("Ada"), await world.join("Bob"), await world.join("Carol")];
+  const team = await World.create(server, settings.seed);
+  for (const name of ["Ada", "Bob", "Carol"]) await team.join(name);
   const counts = {};
-  for (let done = 0; done < (settings.actions ?? 1200); done += actionsPerWorkbook) {
-    const slug = `list-${done}`;
-    const ledger = { entries: [], unseenUndos: [], farEntries: 0, counts };
-    const id = await createList(world, slug);
-    const typists = people.map((person) => new Typist(person, id, ledger));
-    for (const typist of typists) await typist.open();
-    await work(world, typists);
-    const sheets = await readWorkbook(people[0], slug);
-    for (const typist of typists) typist.readRefusals();
-    expect(faultsIn(sheets, ledger), slug).toEqual([]);
-    for (const typist of typists) await expectSameGrid(world, typist, sheets.get("Sheet1"));
-    for (const { tab } of typists) await tab.close();
-    typists[0].count("entries", ledger.entries.length);
-    for (const { refused } of ledger.entries) if (refused) typists[0].count(/waited/.test(refused) ? "givenBack" : "refused");
+  const workbooks = (settings.actions ?? 1200) / actionsPerWorkbook;
+  for (let seed = settings.seed; seed < settings.seed + workbooks; seed++) {
+    await test.step(`SEED=${seed}`, () => simulate(team, seed, counts));
   }
   if (settings.actions) console.log(counts);
   // Refusing everything would be safe too.

@@ -60,6 +60,15 @@ export class World {
     return person;
   }
 
+  /** Returns a world with the same accounts, in which all else starts afresh. The host limits how often people sign in. */
+  reseeded(seed) {
+    const world = Object.assign(new World(), { server: this.server, random: seeded(seed), workspace: this.workspace });
+    for (const { id, name, email, cookie, csrfToken } of this.people) {
+      world.people.push(new Person(world, { id, name, email, cookie, csrfToken }));
+    }
+    return world;
+  }
+
   /** Creates a document that everyone may edit, and returns its id. */
   async create(slug, application, fileName = "", content = "") {
     const [owner, ...others] = this.people;

@@ -3,6 +3,7 @@ import type { Operation } from "../../../../abi/bridge/client.ts";
 import { reveal } from "../grid/view.ts";
 import { h, showMessage } from "../kit.ts";
 import { areaName, between, cellName, first, type Point } from "../model/address.ts";
+import { withStrays } from "../model/astray.ts";
 import { book } from "../model/book.ts";
 import { cellAt, inputAt } from "../model/cells.ts";
 import { changeSince, type Moment, moment, movedOn, onChange } from "../model/changes.ts";
@@ -88,7 +89,9 @@ function begin(text: string, original?: string): Entry {
   // Someone may have merged cells over the selection.
   const point = first(cellArea(selection().active));
   const caretKeys = original !== undefined;
-  open = { id: newId(), sheet: book.sheet.name, point, text, original, began: moment(), caretKeys, loss: lossOfPlace() };
+  const sheet = book.sheet.name;
+  const began = withStrays(moment(), [{ sheet, area: between(point) }]);
+  open = { id: newId(), sheet, point, text, original, began, caretKeys, loss: lossOfPlace() };
   reveal(point);
   return open;
 }

@@ -7,7 +7,17 @@ import { book } from "../model/book.ts";
 import { changeSince, moment } from "../model/changes.ts";
 import { complain } from "../model/edits.ts";
 import { intact } from "../model/place.ts";
-import { acceptPlace, cellArea, isOneCell, losePlace, type Selection, select, selection, spanning } from "../model/selection.ts";
+import {
+  acceptPlace,
+  cellArea,
+  confirmAim,
+  isOneCell,
+  losePlace,
+  type Selection,
+  select,
+  selection,
+  spanning,
+} from "../model/selection.ts";
 import { inOrder, isWaiting } from "../model/waiting.ts";
 import { activeLink, followLink } from "../tools/attachments.ts";
 import { fit } from "../tools/lines.ts";
@@ -86,6 +96,7 @@ function holdClick(at: Position, extending: boolean): void {
     if (now.sheet !== book.sheet.name) return losePlace(`You clicked on ${now.sheet}, after asking for another sheet.`);
     const point = first(now.area);
     setCursor(selectionFrom(at, extending ? cursor().active : point, point));
+    if (!extending) confirmAim();
   });
 }
 

@@ -2,7 +2,7 @@
 import { writtenSince } from "./ahead.ts";
 import { book } from "./book.ts";
 import { type Change, carried, type Write } from "./pending.ts";
-import { compose, type Mapping, unmoved } from "./place.ts";
+import { compose, type Mapping, rearranges, unmoved } from "./place.ts";
 
 export interface ScreenChange extends Change {
   /** The person has just `done` it, or it is the late `result` of what they waited for, or it is `news` to them. */
@@ -29,6 +29,8 @@ export const onChange = (listener: (change: ScreenChange) => void) => void liste
 /** When the person took the step that is now being played back. */
 let takenAt: Moment | undefined;
 
+export const isPlayingBack = () => takenAt !== undefined;
+
 export const moment = (): Moment => (takenAt ? movedOn(takenAt) : { link: latest, unseen: writtenSince(book.version) });
 
 /** For commands that have followed every move since a moment, and still clash with what others wrote after it. */
@@ -51,6 +53,15 @@ export function movedByOthers(): Mapping {
     if (next.change.cause === "news") mapping = compose(mapping, next.change.mapping);
   }
   return mapping;
+}
+
+/** Who has moved cells of a sheet since the step that is being played back was taken. */
+export function rearrangedBy(sheet: string): string | undefined {
+  for (let next = takenAt?.link.next; next; next = next.link.next) {
+    const { cause, mapping, by } = next.change;
+    if (cause === "news" && rearranges(mapping, sheet)) return by;
+  }
+  return undefined;
 }
 
 export function announce(change: ScreenChange): void {

@@ -3,6 +3,7 @@
 import type { Operation } from "../../../../abi/bridge/client.ts";
 import { showMessage } from "../kit.ts";
 import { queue, told, toldOf } from "./ahead.ts";
+import { withStrays } from "./astray.ts";
 import { book } from "./book.ts";
 import { changeSince, type Moment, moment } from "./changes.ts";
 import { isEntry, isStill, overwrittenBy, rearrangesUnseen, shiftOf } from "./commands.ts";
@@ -43,7 +44,7 @@ const lossFor = (commands: Operation[]) => (commands.some(subjectOf) ? lossOfPla
 /** Queues commands that were made on the screen as it was at some moment. With a `problem`, they are refused. */
 export function make(commands: Operation[], since = moment(), problem = lossFor(commands)): Promise<Outcome> {
   const edit: Pending = { id: newId(), text: describe(commands), commands };
-  followChain([edit], changeSince(since));
+  followChain([edit], changeSince(withStrays(since, commands.flatMap(overwrittenBy))));
   if (problem) refuse(Object.assign(edit, { commands: undefined, last: commands[0] }), problem);
   if (edit.state) {
     showRefusal(edit);

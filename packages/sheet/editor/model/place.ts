@@ -1,6 +1,20 @@
 /** Some cells of one sheet, and where moves take them. */
 import { carry, type Move, type Region } from "../../../../abi/bridge/client.ts";
-import { type Area, areaName, boxArea, height, hull, maxColumns, maxRows, overlaps, quoteSheet, size, width } from "./address.ts";
+import {
+  type Area,
+  areaName,
+  between,
+  boxArea,
+  height,
+  hull,
+  last,
+  maxColumns,
+  maxRows,
+  overlaps,
+  quoteSheet,
+  size,
+  width,
+} from "./address.ts";
 
 export interface Place {
   sheet: string;
@@ -92,3 +106,10 @@ export function intact(place: Place, mapping: Mapping): Place | undefined {
 }
 
 export const sheetAfter = (sheet: string, mapping: Mapping) => mapping(cornerOf(sheet))[0]?.sheet;
+
+/** A cut or a sort parts a sheet, and an insertion or a deletion moves its last cell. */
+export function rearranges(mapping: Mapping, sheet: string): boolean {
+  const end = between(last(allOfSheet));
+  const [endNow] = mapping({ sheet, area: end });
+  return mapping({ sheet, area: allOfSheet }, true).length !== 1 || !endNow || !overlaps(endNow.area, end);
+}

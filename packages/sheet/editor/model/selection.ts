@@ -1,9 +1,10 @@
 import { type Area, areaName, between, contains, covers, first, hull, last, overlaps, type Point, size } from "./address.ts";
 import { book, mergeAt } from "./book.ts";
-import { type Moment, moment, onChange } from "./changes.ts";
+import { isPlayingBack, type Moment, moment, onChange } from "./changes.ts";
 import { redraw } from "./frame.ts";
 import { allOfSheet, cornerOf, intact, type Mapping, sheetAfter, spanned, unmoved } from "./place.ts";
 import { onVanish } from "./screen.ts";
+import { isWaiting } from "./waiting.ts";
 
 export interface Selection {
   area: Area;
@@ -37,6 +38,15 @@ export function losePlace(message: string): void {
 export function acceptPlace(): void {
   loss = undefined;
   redraw();
+}
+
+/** The selection was reached by keys whose result the person did not see, and not by a click or an address. */
+let counted = false;
+
+export const isCounted = () => counted;
+
+export function confirmAim(): void {
+  counted = false;
 }
 
 export const selection = (): Selection => bySheet.get(book.sheet.name) ?? start;
@@ -97,6 +107,7 @@ export function setSelection(chosen: Selection): void {
   if (loss?.sides.some((side) => chosen.active[side] !== selection().active[side])) loss = undefined;
   bySheet.set(book.sheet.name, chosen);
   tabbedFrom = undefined;
+  counted = isWaiting() || isPlayingBack();
   redraw();
 }
 

@@ -11,7 +11,7 @@ import { askInTurn, send } from "../model/edits.ts";
 import { caughtUp } from "../model/loader.ts";
 import { spanned } from "../model/place.ts";
 import { showSheet } from "../model/screen.ts";
-import { acceptPlace, losePlace, select, selectArea, selection } from "../model/selection.ts";
+import { acceptPlace, confirmAim, losePlace, select, selectArea, selection } from "../model/selection.ts";
 import { settled } from "../model/sender.ts";
 import { GivenUp } from "../model/waiting.ts";
 import { askToEdit } from "./dialog.ts";
@@ -23,6 +23,7 @@ export function goTo(sheet: string, area?: Area): void {
   if (!area) return;
   if (size(area) === 1) select(first(area));
   else selectArea(area);
+  confirmAim();
   reveal(first(area));
 }
 
