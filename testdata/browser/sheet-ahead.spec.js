@@ -174,3 +174,21 @@ test("a draft does not overwrite what its author has typed since", async ({ join
   await again.button("Take theirs").click();
   await again.holds("B4", [["175"]]);
 });
+
+test("an entry does not overwrite its author's paste, which a sort had taken off the screen", async ({ join }) => {
+  const { ada, sheet } = await openList(join);
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await sheet.page.route(/craft\/edits/, (route) => held.then(() => route.continue()), { times: 1 });
+  await sheet.cell("C2").click();
+  await sheet.paste({ "text/plain": "flat\nshop" });
+  await expect(sheet.cell("C3")).toHaveText("shop");
+  await run(ada, { kind: "range.sort", range: "A2:C5", header: false, keys: [{ column: "A" }] });
+  await expect(sheet.cell("A2")).toHaveText("Food");
+  await sheet.cell("C2").click();
+  await sheet.type("market\n");
+  release();
+  await expect(sheet.refusals).toContainText("Yours: market Theirs: shop");
+  await sheet.button("Keep mine").click();
+  await sheet.holds("C2:C4", [["market"], [""], ["flat"]]);
+});

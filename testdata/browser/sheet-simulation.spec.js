@@ -99,7 +99,7 @@ async function simulate(team, seed, counts) {
   await work(world, typists);
   const sheets = await readWorkbook(people[0], slug);
   for (const typist of typists) typist.readRefusals();
-  expect.soft(faultsIn(sheets, ledger), `SEED=${seed}`).toEqual([]);
+  expect(faultsIn(sheets, ledger)).toEqual([]);
   for (const typist of typists) await expectSameGrid(world, typist, sheets.get("Sheet1"));
   for (const { tab } of typists) await tab.close();
   typists[0].count("entries", ledger.entries.length);

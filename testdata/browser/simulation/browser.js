@@ -68,11 +68,22 @@ export function createWindow(tab, address) {
     navigator: { userAgent: "", platform: "", language: "en-US", locks: locksOf(tab) },
     indexedDB: databaseOf(tab),
     IDBKeyRange: { bound: (first, last) => ({ first, last }) },
+    AbortSignal: { any: anySignal },
     BroadcastChannel: EventTarget,
     MessageChannel: function MessageChannel() {
       return portsOf(tab);
     },
   };
+}
+
+/** Node keeps its own combined signals for ever, and with them every tab of a long run. */
+function anySignal(signals) {
+  const combined = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) combined.abort(signal.reason);
+    else signal.addEventListener("abort", () => combined.abort(signal.reason));
+  }
+  return combined.signal;
 }
 
 function cryptoOf({ clock }) {

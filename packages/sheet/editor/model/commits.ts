@@ -18,6 +18,7 @@ import {
   pin,
   replacement,
   shiftBy,
+  undrawn,
   wentAsDrawn,
 } from "./pending.ts";
 import { through, unmoved } from "./place.ts";
@@ -56,7 +57,7 @@ function takeRevision(revision: Revision): void {
   if (moves.length > 0) told.movedAt = version;
   if (edit) {
     const drawn = wentAsDrawn(edit, revision) ? { commands: edit.commands ?? [], moves: [] } : { commands: [], moves };
-    told.effects.push({ version, written: [], ...drawn });
+    told.effects.push({ version, written: undrawn(edit, revision), ...drawn });
     for (const step of history.done) if (step.id === edit.id) step.made = madeBy(revision);
     told.version = version;
     const wasAwaited = isWaiting() && isStill(shiftBy(edit));

@@ -168,7 +168,12 @@ export function land(chain: Pending[], edit: Pending, revision: Revision, isSent
   for (const { undoes } of chain) if (undoes?.id === edit.id) undoes.made = madeBy(revision);
   if (wentAsDrawn(edit, revision)) return { mapping: unmoved, written: [] };
   const actual = { moves: withWholeRows(revision.moves), opened: shiftOf(revision.commands).opened };
-  return followChain(chain, { mapping: past(unmoved, shiftBy(edit), actual), written: [] }, isSent);
+  return followChain(chain, { mapping: past(unmoved, shiftBy(edit), actual), written: undrawn(edit, revision) }, isSent);
+}
+
+/** What the person's own edit wrote, if it left the screen when its cells were parted. They may have typed there since. */
+export function undrawn(edit: Pending, revision: Revision): Write[] {
+  return edit.commands || edit.undoes ? [] : changeBy(revision, "You").written;
 }
 
 /** These change how cells look, which an entry in them leaves alone. */
