@@ -149,7 +149,9 @@ func (i *Instance) run(name string, call callState, enter func() (status uint32,
 	}
 	if err != nil {
 		fault := faultOf(err)
-		if !fault.displaced {
+		// A host whose memory is full of documents does without warm instances.
+		wasSpare := fault.Kind == FaultHostMemory && i.guest.memoryUse == forWarming
+		if !fault.displaced && !wasSpare {
 			i.engine.report(name, &call.log, detailedFault{err, fault})
 		}
 		i.Close()

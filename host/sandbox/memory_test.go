@@ -74,6 +74,17 @@ func TestWarmInstancesYieldToDocuments(t *testing.T) {
 	}
 }
 
+func TestHavingNoRoomForAWarmInstanceIsNoFault(t *testing.T) {
+	box, _ := loadParrots(t, 1, 2)
+	// The first instance takes two calls to start. The second fails in its first, and is closed.
+	for now := box.Activities()["test"]; now.Calls < 3 || now.Instances > 1; now = box.Activities()["test"] {
+		time.Sleep(time.Millisecond)
+	}
+	if faults := box.Activities()["test"].Faults; len(faults) > 0 {
+		t.Errorf("the application was blamed for %v", faults)
+	}
+}
+
 func TestInstancesComeAndGoAtOnce(t *testing.T) {
 	box, engine := loadParrots(t, 12, 2)
 	var group sync.WaitGroup
