@@ -183,7 +183,7 @@ func (f *finder) pagesWithSpread() (found []match) {
 func (f *finder) matches(expression string, before int64, limit int) []match {
 	// SQLite keeps the order of a CROSS JOIN, and so stops at the limit.
 	// Without the cast, it would prepare the statement anew at each run.
-	rows := f.Query(`SELECT f.id, p.id, s.name FROM (`+f.engine.matching+`) f
+	rows := f.Query(`SELECT f.id, p.id, p.name FROM (`+f.engine.matching+`) f
 		CROSS JOIN search_parts t CROSS JOIN search_sources s CROSS JOIN pages p
 		WHERE f.id < $5 AND t.id = f.id AND s.page_id = t.page_id AND s.kind = t.kind AND s.item = t.item
 			AND p.id = s.page_id AND `+visible+` ORDER BY f.id DESC LIMIT CAST($6 AS BIGINT)`,
