@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/subtle"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -82,7 +83,8 @@ func (c *call) authenticated(handle func(*call) (any, error)) (out any, err erro
 		c.userID = account.UserID
 	} else {
 		defer func() {
-			if err != nil {
+			// A change that got as far as its commit may be stored, and no later failure must say otherwise.
+			if err != nil && !errors.Is(err, store.ErrOutcomeUnknown) {
 				_, unknown := c.Door.Screen(c, c.caller)
 				err = cmp.Or(unknown, err)
 			}

@@ -75,6 +75,32 @@ func TestReadinessFollowsThePrimary(t *testing.T) {
 	set(s.Owner, "kept").Want(200)
 }
 
+func TestACrashInACommitIsNotReportedAsNoChange(t *testing.T) {
+	postgres, err := storetest.NewServer("fsync=off")
+	pkgtest.Expect(t, err)
+	t.Cleanup(func() { _ = postgres.Close() })
+	s := start(t, func(config *server.Config) {
+		config.Database, config.Log = postgres.URL("postgres"), server.Logging{}.To(io.Discard)
+	})
+	pkgtest.Expect(t, postgres.Exec(`CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql
+		AS 'BEGIN PERFORM pg_sleep(600); RETURN NULL; END'`))
+	pkgtest.Expect(t, postgres.Exec(`CREATE CONSTRAINT TRIGGER linger AFTER INSERT ON revisions
+		DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION linger()`))
+	crashed := make(chan error)
+	go func() {
+		err := postgres.Exec(`DO $$ BEGIN
+			WHILE NOT EXISTS (SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep') LOOP
+				PERFORM pg_stat_clear_snapshot();
+			END LOOP; END $$`)
+		postgres.Crash()
+		crashed <- err
+	}()
+	answer := set(s.Owner, "perhaps")
+	pkgtest.Expect(t, <-crashed)
+	answer.Want(500, "outcome_unknown")
+	pkgtest.Expect(t, postgres.Start())
+}
+
 func TestTLSIsRenewedWithoutARestart(t *testing.T) {
 	folder, roots, log := t.TempDir(), x509.NewCertPool(), new(lines)
 	chainFile, keyFile, first := hosttest.WriteCertificate(t, folder, time.Now().AddDate(0, 0, 30))
